@@ -1,0 +1,1 @@
+//! Rows for data-driven cases, read from files as people save them.

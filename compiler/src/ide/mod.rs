@@ -1,0 +1,1 @@
+//! The queries that an editor needs, in byte offsets.

@@ -1,0 +1,1 @@
+//! Sentences whose meaning the compiler knows, in Chinese and English.

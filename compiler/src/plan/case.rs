@@ -1,0 +1,102 @@
+//! Cases as they run: presets, environments and included files are already layered in.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Config, Owner, Position, Step};
+use crate::expr::{Expr, Template, Value};
+
+/// One runnable case: a script with one of its data rows.
+#[derive(Debug, Clone)]
+pub struct Case {
+    /// With the row's suffix: `search [0]`.
+    pub name: String,
+    /// The data row as a record.
+    pub row: Option<Value>,
+    pub script: Arc<Script>,
+}
+
+/// What all rows of a case share in one environment.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Script {
+    /// Where the case's name is written.
+    pub at: Position,
+    pub name: String,
+    pub description: Option<String>,
+    pub tags: Vec<String>,
+    /// Why the case does not run.
+    pub skip: Option<String>,
+    /// The layers that suites give: case, preset, environment, file, included files.
+    pub config: Config,
+    /// Weakest first: a later cookie replaces an earlier one of the same name and domain.
+    pub cookies: Vec<Cookie>,
+    pub variables: Arc<BTreeMap<String, Variable>>,
+    /// The presets' steps, outermost first, and then the case's own.
+    pub sections: Vec<Section>,
+    pub expect: Vec<Expectation>,
+}
+
+/// The steps that one preset or case contributes.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Section {
+    pub owner: Owner,
+    pub reuse_session: bool,
+    pub steps: Arc<[Step]>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Variable {
+    pub at: Position,
+    pub value: Term,
+    pub secret: bool,
+}
+
+/// A value as it is written, still to be evaluated.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Term {
+    Value(Value),
+    Template(Template),
+    Expr(Expr),
+    List(Vec<Term>),
+    Record(BTreeMap<String, Term>),
+}
+
+/// `T` is [`Template`] in a plan and `String` in the browser.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Cookie<T = Template> {
+    pub name: T,
+    pub value: T,
+    /// The host of `base_url` when absent.
+    pub domain: Option<T>,
+    pub path: Option<T>,
+    pub secure: bool,
+    pub http_only: bool,
+    pub same_site: Option<SameSite>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum SameSite {
+    Strict,
+    Lax,
+    None,
+}
+
+/// One item of `expect`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Expectation {
+    pub at: Position,
+    pub evidence: Evidence,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Evidence {
+    ContextEquals { key: String, value: Term },
+    Assert(Expr),
+    ArtifactExists { path: Template },
+    ArtifactContains { path: Template, contains: Template },
+    Response { url: Template, method: Option<String>, status: Option<u16> },
+}

@@ -1,0 +1,1 @@
+//! Chromium behind the page interface.

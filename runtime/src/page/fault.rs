@@ -1,0 +1,24 @@
+//! The ways in which a page can let a step down.
+
+/// Each message is a whole explanation for the user: what was waited for, and what the page had instead.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Fault {
+    /// No visible element matches the target.
+    #[error("{0}")]
+    Absent(String),
+    /// Several elements match where one is needed.
+    #[error("{0}")]
+    Ambiguous(String),
+    /// The page would not let it happen: a covered or disabled element, an unanswered dialog, a missing option.
+    #[error("{0}")]
+    Refused(String),
+    /// A check stayed false.
+    #[error("expected {expected}, found {found}")]
+    Mismatch { expected: String, found: String },
+    /// The browser or the network broke, which says nothing about the application.
+    #[error("{0}")]
+    Broken(String),
+    /// A mock has no answer.
+    #[error("{0}")]
+    NotSimulated(String),
+}

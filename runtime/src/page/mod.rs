@@ -1,0 +1,90 @@
+//! What the interpreter needs from a page, whether Chromium or a mock is behind it.
+
+mod fault;
+mod outline;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use burunner_compiler::expr::Value;
+use burunner_compiler::plan::{Answer, Check, Edge, TabMatch, Target, Verb};
+
+pub use fault::Fault;
+pub use outline::{Described, Node, Outline, Purpose};
+
+/// The tabs of one case. A `timeout` is how long to wait for the page to allow or show something.
+///
+/// An open dialog waits for [`Page::answer_dialog`] or [`Page::outline`]. Any other call accepts an alert, with a note,
+/// and fails on a confirm or prompt.
+#[expect(async_fn_in_trait, reason = "a run has one thread, so no future needs to be `Send`")]
+pub trait Page {
+    /// `url` is absolute.
+    async fn navigate(&mut self, url: &str, timeout: Duration) -> Result<(), Fault>;
+    async fn back(&mut self, timeout: Duration) -> Result<(), Fault>;
+    async fn reload(&mut self, timeout: Duration) -> Result<(), Fault>;
+    /// Does something to exactly one element. An upload's path is absolute.
+    async fn act(&mut self, verb: &Verb<String>, target: &Target<String>, timeout: Duration) -> Result<(), Fault>;
+    async fn press(&mut self, key: &str, timeout: Duration) -> Result<(), Fault>;
+    async fn drag(&mut self, from: &Target<String>, to: &Target<String>, timeout: Duration) -> Result<(), Fault>;
+    async fn scroll_to(&mut self, edge: Edge, timeout: Duration) -> Result<(), Fault>;
+    async fn answer_dialog(&mut self, answer: &Answer<String>, timeout: Duration) -> Result<(), Fault>;
+    async fn switch_tab(&mut self, tab: &TabMatch<String>, timeout: Duration) -> Result<(), Fault>;
+    /// Lets time pass, and notices a page that breaks meanwhile.
+    async fn pause(&mut self, duration: Duration) -> Result<(), Fault>;
+
+    /// The text of one element, or the value of a field.
+    async fn extract(&mut self, target: &Target<String>, timeout: Duration) -> Result<Value, Fault>;
+    /// Waits until `check` holds. A check of presence may rest on a toast that came and went since the last action.
+    /// One of absence waits for that action's requests, and must then hold for 300 ms.
+    async fn check(&mut self, target: &Target<String>, check: &Check<String>, timeout: Duration) -> Result<(), Fault>;
+    /// What `page.url`, `page.title` and `page.text` are now.
+    async fn facts(&mut self, timeout: Duration) -> Result<Facts, Fault>;
+    /// Waits for the requests that the last action started. It is no fault when they outlast the timeout.
+    async fn settle(&mut self, timeout: Duration) -> Result<(), Fault>;
+
+    /// What the model sees. Its numbers are good until the next outline.
+    async fn outline(&mut self, timeout: Duration) -> Result<Outline, Fault>;
+    /// A target that matches the outline's element `number` and no other. `anchors` are the texts that the sentence
+    /// gave: where one is the whole text of something else in the element's row, item or card, the target is `near` it.
+    async fn describe(&mut self, number: u32, purpose: Purpose, anchors: &[String]) -> Result<Described, Fault>;
+    /// A PNG of the viewport, with each of `secrets` covered wherever the page shows it.
+    async fn screenshot(&mut self, secrets: &[String]) -> Result<Vec<u8>, Fault>;
+
+    /// What has happened since the page was opened.
+    fn journal(&self) -> Journal;
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Facts {
+    pub url: String,
+    pub title: String,
+    /// The visible text, that of frames and shadow roots included.
+    pub text: String,
+    /// The text of toasts that came and went since the last action.
+    pub vanished: String,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Journal {
+    pub responses: Vec<Response>,
+    pub downloads: Vec<Download>,
+    /// Uncaught exceptions and `console.error` calls.
+    pub console_errors: Vec<String>,
+    /// What was done on the user's behalf, such as accepting an alert.
+    pub notes: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Response {
+    pub url: String,
+    pub method: String,
+    pub status: u16,
+}
+
+/// A download that has finished.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Download {
+    /// The name that the site suggested.
+    pub name: String,
+    pub path: PathBuf,
+}

@@ -1,0 +1,1 @@
+//! What becomes of events: the console, result files and notifications.

@@ -1,0 +1,52 @@
+//! The command line: arguments in, one call, exit code out.
+
+mod editor;
+mod execute;
+mod setup;
+mod suite;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// The input or the set-up is wrong, and nothing ran.
+const REFUSED: u8 = 2;
+
+/// Browser tests written as sentences in YAML.
+#[derive(Parser)]
+#[command(name = "burunner", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Execute(execute::Command),
+    #[command(flatten)]
+    Suite(suite::Command),
+    #[command(flatten)]
+    Setup(setup::Command),
+    #[command(flatten)]
+    Editor(editor::Command),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Execute(command) => command.run(),
+        Command::Suite(command) => command.run(),
+        Command::Setup(command) => command.run(),
+        Command::Editor(command) => command.run(),
+    };
+    outcome.unwrap_or_else(|error| {
+        eprintln!("{} {error:#}", console::style("error:").for_stderr().red().bold());
+        ExitCode::from(REFUSED)
+    })
+}
+
+/// Runs `work` on this thread. The browser and the model do the heavy work, so one is enough.
+fn block_on<T>(work: impl Future<Output = T>) -> std::io::Result<T> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    Ok(tokio::task::LocalSet::new().block_on(&runtime, work))
+}

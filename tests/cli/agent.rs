@@ -1,0 +1,1 @@
+//! Sentences, verdicts and a model that misbehaves.

@@ -1,0 +1,1 @@
+//! Typed steps against pages that break naive automation.

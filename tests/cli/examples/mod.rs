@@ -1,0 +1,1 @@
+//! The example suites and their shop.

@@ -1,0 +1,16 @@
+//! The binary from outside, against real Chromium and servers on loopback.
+
+#![allow(clippy::unwrap_used, reason = "a test that cannot be set up should panic")]
+
+mod agent;
+mod browser;
+mod compiler;
+mod data;
+mod examples;
+mod flows;
+mod lsp;
+mod pipeline;
+mod providers;
+mod replay;
+mod run;
+mod support;

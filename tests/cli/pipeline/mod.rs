@@ -1,0 +1,1 @@
+//! Reports, notifications and set-up commands.

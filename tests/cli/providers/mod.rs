@@ -1,0 +1,1 @@
+//! Each provider's requests and error replies.

@@ -1,0 +1,1 @@
+//! Literal sentences, recordings, healing and secrets.

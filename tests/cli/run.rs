@@ -1,0 +1,1 @@
+//! Settings, selection, retries and signals.
