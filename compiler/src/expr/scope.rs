@@ -1,0 +1,73 @@
+//! Everything that an expression can learn about the world.
+
+use std::fmt;
+
+use super::Value;
+
+/// What a scope does not provide is unknown until the plan runs.
+pub trait Scope {
+    /// `x`, `env.x` or `env.current.x`.
+    fn variable(&self, name: &str) -> Result<Value, EvalError>;
+
+    /// `data.x`.
+    fn column(&self, name: &str) -> Result<Value, EvalError> {
+        self.variable(name)
+    }
+
+    fn page(&self, _field: PageField) -> Result<String, EvalError> {
+        Err(EvalError::unknown())
+    }
+
+    fn now(&self) -> Result<jiff::ZonedDateTime, EvalError> {
+        Err(EvalError::unknown())
+    }
+
+    /// 64 fresh random bits.
+    fn random(&self) -> Result<u64, EvalError> {
+        Err(EvalError::unknown())
+    }
+
+    /// A variable of the process environment.
+    fn env(&self, _name: &str) -> Result<Option<String>, EvalError> {
+        Err(EvalError::unknown())
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum PageField {
+    Url,
+    Title,
+    Text,
+}
+
+impl fmt::Display for PageField {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Url => "page.url",
+            Self::Title => "page.title",
+            Self::Text => "page.text",
+        })
+    }
+}
+
+/// Why an expression has no value.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{}", .message.as_deref().unwrap_or("the value is not known until the plan runs"))]
+pub struct EvalError {
+    message: Option<String>,
+}
+
+impl EvalError {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: Some(message.into()) }
+    }
+
+    /// Nothing is wrong, but the value is not known until the plan runs.
+    pub fn unknown() -> Self {
+        Self { message: None }
+    }
+
+    pub fn is_unknown(&self) -> bool {
+        self.message.is_none()
+    }
+}
