@@ -22,7 +22,7 @@ pub enum Event {
     RunFinished(RunEnd),
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct RunInfo {
     /// The suites' paths.
     pub suites: Vec<String>,
@@ -38,7 +38,7 @@ pub struct RunInfo {
     pub results_dir: PathBuf,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct RunEnd {
     pub elapsed: Duration,
     /// Why the run stopped early, if it did. The cases that never started are reported as skipped.

@@ -7,6 +7,7 @@
 
 pub mod browser;
 pub mod event;
+mod http;
 pub mod model;
 pub mod page;
 pub mod report;

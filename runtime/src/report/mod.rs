@@ -1,1 +1,134 @@
-//! What becomes of events: the console, result files and notifications.
+//! Turns a run's events into console output, result files and notifications.
+
+mod allure;
+mod console;
+mod github;
+mod junit;
+mod notify;
+mod tally;
+mod text;
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub use allure::{last_failed, test_plan};
+
+use self::allure::Allure;
+use self::console::Console;
+use self::github::GitHub;
+use self::junit::JUnit;
+use self::notify::Notifier;
+use self::tally::Tally;
+use crate::event::{Attempt, Event, RunEnd};
+use crate::vars::Vars;
+
+pub struct ReportOptions {
+    pub results_dir: PathBuf,
+    pub junit: Option<PathBuf>,
+    /// Show the running cases, if the output is a terminal.
+    pub progress: bool,
+    /// Show each step.
+    pub verbose: bool,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ReportError {
+    #[error("cannot write {}", .0.display())]
+    Write(PathBuf, #[source] io::Error),
+    #[error("cannot read {}", .0.display())]
+    Read(PathBuf, #[source] io::Error),
+    #[error("{} holds no results of an earlier run", .0.display())]
+    NoResults(PathBuf),
+}
+
+impl ReportError {
+    fn writing(path: &Path) -> impl Fn(io::Error) -> Self {
+        move |error| Self::Write(path.into(), error)
+    }
+}
+
+pub struct Reports {
+    console: Console,
+    allure: Allure,
+    junit: Option<JUnit>,
+    github: GitHub,
+    notifier: Option<Notifier>,
+    tally: Tally,
+    /// The first result that could not be written.
+    error: Option<ReportError>,
+}
+
+impl Reports {
+    /// Fails if the results could not be written, before any work is spent on them.
+    pub fn open(options: ReportOptions, vars: &Vars) -> Result<Self, ReportError> {
+        let console = Console::new(options.progress, options.verbose);
+        let notifier = Notifier::new(vars).unwrap_or_else(|problem| {
+            console.warn(&format!("no notification will be sent: {problem}"));
+            None
+        });
+        Ok(Self {
+            allure: Allure::open(options.results_dir, vars)?,
+            junit: options.junit.map(JUnit::open).transpose()?,
+            github: GitHub::new(vars),
+            console,
+            notifier,
+            tally: Tally::default(),
+            error: None,
+        })
+    }
+
+    pub fn handle(&mut self, event: Event) {
+        match event {
+            Event::RunStarted(run) => {
+                self.console.start(&run);
+                let written = self.allure.start(&run);
+                self.keep_error(written);
+                self.tally.run = run;
+            }
+            Event::CaseStarted { case, name } => self.console.progress.case_started(case, &name),
+            Event::StepStarted { case, step } => self.console.progress.step_started(case, &step),
+            Event::AttemptFinished(attempt) => self.attempt_finished(&attempt),
+            Event::Warning(warning) => self.console.warn(&warning),
+            Event::RunFinished(end) => self.run_finished(end),
+        }
+    }
+
+    /// Sends the notification. An error means that results are missing.
+    pub async fn finish(self) -> Result<(), ReportError> {
+        if let Some(notifier) = &self.notifier
+            && self.tally.total() > 0
+            && let Err(problem) = notifier.send(&self.tally).await
+        {
+            self.console.warn(&format!("the notification was not sent: {problem}"));
+        }
+        self.error.map_or(Ok(()), Err)
+    }
+
+    fn attempt_finished(&mut self, attempt: &Attempt) {
+        self.tally.add(attempt);
+        let written = self.allure.write(attempt);
+        let screenshot = self.keep_error(written).flatten();
+        self.console.attempt_finished(attempt, &self.tally, screenshot.as_deref());
+        if let Some(annotation) = self.github.annotation(attempt) {
+            self.console.print(&annotation);
+        }
+        if let Some(junit) = &mut self.junit {
+            junit.add(attempt, screenshot.as_deref());
+        }
+    }
+
+    fn run_finished(&mut self, end: RunEnd) {
+        self.tally.end = end;
+        self.console.finish(&self.tally);
+        if let Some(junit) = self.junit.take() {
+            self.keep_error(junit.write(self.tally.end.elapsed));
+        }
+        if let Err(error) = self.github.write_summary(&self.tally) {
+            self.console.warn(&format!("cannot write to GITHUB_STEP_SUMMARY: {error}"));
+        }
+    }
+
+    fn keep_error<T>(&mut self, outcome: Result<T, ReportError>) -> Option<T> {
+        outcome.map_err(|error| self.error.get_or_insert(error)).ok()
+    }
+}

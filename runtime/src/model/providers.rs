@@ -1,0 +1,171 @@
+//! What sets each provider apart.
+
+use burunner_compiler::plan::Provider;
+use url::Url;
+
+use super::manner::Format;
+use super::wire::{Wire, anthropic, chat, gemini, ollama};
+
+pub(super) struct Profile {
+    pub wire: Wire,
+    /// Absent where each customer has an address of their own.
+    pub base_url: Option<&'static str>,
+    /// Where the provider's own tools look for another address.
+    pub url_variable: Option<&'static str>,
+    /// The provider's key may go to these hosts and those below them, whoever names one.
+    pub domains: &'static [&'static str],
+    pub key_variables: &'static [&'static str],
+    pub model: &'static str,
+    /// The strictest format that is worth a try.
+    pub format: Format,
+    /// Absent where current models refuse one.
+    pub temperature: Option<f64>,
+    /// Further fields of a request, each with its value in JSON.
+    pub extras: &'static [(&'static str, &'static str)],
+}
+
+impl Profile {
+    pub fn owns(&self, url: &Url) -> bool {
+        let host = format!(".{}", url.host_str().unwrap_or_default());
+        url.scheme() == "https" && self.domains.iter().any(|domain| host.ends_with(&format!(".{domain}")))
+    }
+}
+
+const CHAT: Profile = Profile {
+    wire: chat::OPENAI,
+    base_url: None,
+    url_variable: None,
+    domains: &[],
+    key_variables: &[],
+    model: "gpt-4o",
+    format: Format::Schema,
+    temperature: Some(0.0),
+    extras: &[],
+};
+
+/// Open-weight Qwen models think only in a streamed reply.
+const NO_THINKING: (&str, &str) = ("enable_thinking", "false");
+/// For providers whose own limit is too low for a reply.
+const ROOM_TO_REPLY: (&str, &str) = ("max_tokens", "4096");
+
+pub(super) fn profile(provider: Provider) -> Profile {
+    match provider {
+        Provider::OpenAi => Profile {
+            base_url: Some("https://api.openai.com/v1"),
+            url_variable: Some("OPENAI_BASE_URL"),
+            domains: &["api.openai.com"],
+            key_variables: &["OPENAI_API_KEY"],
+            ..CHAT
+        },
+        Provider::AzureOpenAi => Profile {
+            wire: chat::AZURE,
+            url_variable: Some("AZURE_OPENAI_ENDPOINT"),
+            domains: &["openai.azure.com", "cognitiveservices.azure.com", "services.ai.azure.com"],
+            key_variables: &["AZURE_OPENAI_API_KEY"],
+            ..CHAT
+        },
+        Provider::Anthropic => Profile {
+            wire: anthropic::WIRE,
+            base_url: Some("https://api.anthropic.com"),
+            url_variable: Some("ANTHROPIC_BASE_URL"),
+            domains: &["api.anthropic.com"],
+            key_variables: &["ANTHROPIC_API_KEY"],
+            model: "claude-sonnet-5-6",
+            temperature: None,
+            ..CHAT
+        },
+        Provider::Google => Profile {
+            wire: gemini::WIRE,
+            base_url: Some("https://generativelanguage.googleapis.com/v1beta"),
+            domains: &["generativelanguage.googleapis.com"],
+            key_variables: &["GOOGLE_API_KEY", "GEMINI_API_KEY"],
+            model: "gemini-flash-latest",
+            ..CHAT
+        },
+        Provider::DeepSeek => Profile {
+            base_url: Some("https://api.deepseek.com"),
+            domains: &["api.deepseek.com"],
+            key_variables: &["DEEPSEEK_API_KEY"],
+            model: "deepseek-flash",
+            format: Format::Json,
+            extras: &[("thinking", r#"{"type":"disabled"}"#)],
+            ..CHAT
+        },
+        Provider::Ollama => Profile {
+            wire: ollama::WIRE,
+            base_url: Some("http://127.0.0.1:11434"),
+            url_variable: Some("OLLAMA_HOST"),
+            domains: &["ollama.com"],
+            key_variables: &["OLLAMA_API_KEY"],
+            model: "qwen3",
+            extras: &[("think", "false")],
+            ..CHAT
+        },
+        Provider::Grok => Profile {
+            base_url: Some("https://api.x.ai/v1"),
+            domains: &["api.x.ai"],
+            key_variables: &["XAI_API_KEY"],
+            model: "grok-4",
+            ..CHAT
+        },
+        Provider::Mistral => Profile {
+            base_url: Some("https://api.mistral.ai/v1"),
+            domains: &["mistral.ai"],
+            key_variables: &["MISTRAL_API_KEY"],
+            model: "mistral-medium-latest",
+            ..CHAT
+        },
+        Provider::Alibaba => Profile {
+            base_url: Some("https://dashscope.aliyuncs.com/compatible-mode/v1"),
+            domains: &["dashscope.aliyuncs.com", "dashscope-intl.aliyuncs.com", "dashscope-us.aliyuncs.com"],
+            key_variables: &["DASHSCOPE_API_KEY"],
+            model: "qwen-plus",
+            format: Format::Json,
+            extras: &[NO_THINKING],
+            ..CHAT
+        },
+        Provider::ModelScope => Profile {
+            base_url: Some("https://api-inference.modelscope.cn/v1"),
+            domains: &["api-inference.modelscope.cn", "api-inference.modelscope.ai"],
+            key_variables: &["MODELSCOPE_API_KEY"],
+            model: "Qwen/Qwen3-32B",
+            format: Format::Json,
+            extras: &[NO_THINKING],
+            ..CHAT
+        },
+        Provider::Moonshot => Profile {
+            base_url: Some("https://api.moonshot.cn/v1"),
+            domains: &["api.moonshot.cn", "api.moonshot.ai"],
+            key_variables: &["MOONSHOT_API_KEY"],
+            model: "kimi-k2.6",
+            format: Format::Json,
+            temperature: None,
+            ..CHAT
+        },
+        Provider::SiliconFlow => Profile {
+            base_url: Some("https://api.siliconflow.cn/v1"),
+            domains: &["api.siliconflow.cn", "api.siliconflow.com"],
+            key_variables: &["SILICONFLOW_API_KEY"],
+            model: "Qwen/Qwen3-32B",
+            format: Format::Json,
+            extras: &[NO_THINKING, ROOM_TO_REPLY],
+            ..CHAT
+        },
+        Provider::Ibm => Profile {
+            wire: chat::WATSONX,
+            base_url: Some("https://us-south.ml.cloud.ibm.com"),
+            url_variable: Some("WATSONX_URL"),
+            domains: &["ml.cloud.ibm.com"],
+            key_variables: &["WATSONX_APIKEY", "WATSONX_API_KEY"],
+            model: "meta-llama/llama-3-3-70b-instruct",
+            extras: &[ROOM_TO_REPLY],
+            ..CHAT
+        },
+        Provider::Unbound => Profile {
+            base_url: Some("https://api.getunbound.ai/v1"),
+            domains: &["api.getunbound.ai"],
+            key_variables: &["UNBOUND_API_KEY"],
+            ..CHAT
+        },
+    }
+}

@@ -1,0 +1,137 @@
+//! What the summaries need to know of a run. It keeps counts and names, not attempts.
+
+use std::collections::BTreeMap;
+
+use super::text::clipped;
+use crate::event::{Attempt, RunEnd, RunInfo, SourceLine, Status, StepResult, Tokens, Way};
+
+const LONGEST_MESSAGE: usize = 300;
+
+#[derive(Default)]
+pub(super) struct Tally {
+    pub run: RunInfo,
+    pub end: RunEnd,
+    pub passed: usize,
+    pub failed: usize,
+    pub errors: usize,
+    pub skipped: usize,
+    /// Of all attempts.
+    pub tokens: Tokens,
+    pub ways: BTreeMap<Way, usize>,
+    pub failures: Vec<FailedCase>,
+    /// The cases or steps that bear each mark.
+    pub marked: BTreeMap<Mark, Vec<String>>,
+}
+
+pub(super) struct FailedCase {
+    pub name: String,
+    pub status: Status,
+    pub place: String,
+    pub message: String,
+}
+
+/// A reason to look at a case even though it passed.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Mark {
+    Healed,
+    Judged,
+    Unverified,
+    Flaky,
+}
+
+impl Mark {
+    pub fn all_of(attempt: &Attempt) -> Vec<Self> {
+        let passed = attempt.status == Status::Passed;
+        let steps = all_steps(&attempt.steps);
+        let has = |way| steps.iter().any(|step| step.way == Some(way));
+        let marks = [
+            (Self::Healed, has(Way::Healed)),
+            (Self::Judged, has(Way::Judged)),
+            (Self::Unverified, passed && attempt.unverified),
+            (Self::Flaky, passed && attempt.number > 1),
+        ];
+        marks.into_iter().filter_map(|(mark, applies)| applies.then_some(mark)).collect()
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Healed => "healed",
+            Self::Judged => "judged",
+            Self::Unverified => "unverified",
+            Self::Flaky => "flaky",
+        }
+    }
+
+    pub fn heading(self) -> &'static str {
+        match self {
+            Self::Healed => "Steps healed by the model (review the lock file)",
+            Self::Judged => "Steps judged by the model from a screenshot",
+            Self::Unverified => "Cases unverified (they check nothing)",
+            Self::Flaky => "Cases flaky (they passed on a retry)",
+        }
+    }
+
+    /// The steps of `attempt` that earned the mark, or the case itself.
+    fn bearers(self, attempt: &Attempt) -> Vec<String> {
+        let way = match self {
+            Self::Healed => Way::Healed,
+            Self::Judged => Way::Judged,
+            Self::Unverified | Self::Flaky => return vec![attempt.name.clone()],
+        };
+        let steps = all_steps(&attempt.steps).into_iter().filter(|step| step.way == Some(way));
+        let place = |step: &StepResult| step.source.as_ref().unwrap_or(&attempt.source).place();
+        steps.map(|step| format!("{}: {} ({})", attempt.name, step.name, place(step))).collect()
+    }
+}
+
+impl Tally {
+    pub fn add(&mut self, attempt: &Attempt) {
+        self.tokens += attempt.tokens;
+        if !attempt.is_last {
+            return;
+        }
+        *match attempt.status {
+            Status::Passed => &mut self.passed,
+            Status::Failed => &mut self.failed,
+            Status::Error => &mut self.errors,
+            Status::Skipped => &mut self.skipped,
+        } += 1;
+        for way in all_steps(&attempt.steps).iter().filter_map(|step| step.way) {
+            *self.ways.entry(way).or_default() += 1;
+        }
+        for mark in Mark::all_of(attempt) {
+            self.marked.entry(mark).or_default().extend(mark.bearers(attempt));
+        }
+        if matches!(attempt.status, Status::Failed | Status::Error) {
+            let message = attempt.failure.as_ref().map_or("", |failure| &failure.message);
+            self.failures.push(FailedCase {
+                name: attempt.name.clone(),
+                status: attempt.status,
+                place: failing_line(attempt).place(),
+                message: clipped(message, LONGEST_MESSAGE),
+            });
+        }
+    }
+
+    pub fn total(&self) -> usize {
+        self.passed + self.failed + self.errors + self.skipped
+    }
+
+    pub fn is_success(&self) -> bool {
+        self.failures.is_empty() && self.end.stopped.is_none()
+    }
+
+    /// Such as `3 typed, 1 replayed`.
+    pub fn steps_by_way(&self) -> String {
+        self.ways.iter().map(|(way, count)| format!("{count} {}", way.label())).collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// The step that failed, or else the case.
+pub(super) fn failing_line(attempt: &Attempt) -> &SourceLine {
+    attempt.failure.as_ref().and_then(|failure| failure.source.as_ref()).unwrap_or(&attempt.source)
+}
+
+fn all_steps(steps: &[StepResult]) -> Vec<&StepResult> {
+    steps.iter().flat_map(|step| [step].into_iter().chain(all_steps(&step.steps))).collect()
+}

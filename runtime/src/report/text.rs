@@ -1,0 +1,72 @@
+//! Wording that several reports share. Names and messages come from users and pages, and must stay text.
+
+use std::fmt::Write;
+
+use crate::event::{Failure, SourceLine, Status, Way};
+
+impl Status {
+    pub(super) fn label(self) -> &'static str {
+        match self {
+            Self::Passed => "PASS",
+            Self::Failed => "FAIL",
+            Self::Error => "ERROR",
+            Self::Skipped => "SKIP",
+        }
+    }
+}
+
+impl Way {
+    pub(super) fn label(self) -> &'static str {
+        match self {
+            Self::Typed => "typed",
+            Self::Literal => "literal",
+            Self::Replayed => "replayed",
+            Self::Model => "model",
+            Self::Healed => "healed",
+            Self::Judged => "judged",
+        }
+    }
+}
+
+impl SourceLine {
+    pub(super) fn place(&self) -> String {
+        format!("{}:{}:{}", self.file, self.line, self.column)
+    }
+}
+
+impl Failure {
+    /// What there is to say beside the message, each with its label.
+    pub(super) fn notes(&self) -> Vec<(&'static str, &str)> {
+        let mismatch = self.mismatch.iter().flat_map(|(expected, found)| [("expected", expected), ("found", found)]);
+        let causes = self.causes.iter().map(|cause| ("cause", cause));
+        let help = self.help.iter().map(|help| ("help", help));
+        mismatch.chain(causes).chain(help).map(|(label, text)| (label, text.as_str())).collect()
+    }
+
+    /// The message, the notes and the place, for reports that take plain text. Editors read the `-->` line.
+    pub(super) fn description(&self) -> String {
+        let notes = self.notes().into_iter().map(|(label, text)| format!("{label}: {text}"));
+        let place = self.source.iter().map(|source| format!(" --> {}\n{}", source.place(), clipped(&source.text, 400)));
+        let lines: Vec<_> = [self.message.clone()].into_iter().chain(notes).chain(place).collect();
+        lines.join("\n").lines().map(one_line).collect::<Vec<_>>().join("\n")
+    }
+}
+
+/// Without line breaks, and with the characters spelled out that a terminal would obey or XML would reject.
+pub(super) fn one_line(text: &str) -> String {
+    text.chars().fold(String::new(), |mut line, character| {
+        match character {
+            '\n' | '\r' | '\t' | '\u{2028}' | '\u{2029}' => line.push(' '),
+            '\0'..='\x1f' | '\x7f'..='\u{9f}' | '\u{fffe}' | '\u{ffff}' => {
+                _ = write!(line, "{}", character.escape_unicode())
+            }
+            _ => line.push(character),
+        }
+        line
+    })
+}
+
+/// At most `bytes` of the text, and an ellipsis if there was more.
+pub(super) fn clipped(text: &str, bytes: usize) -> String {
+    if text.len() <= bytes { text.into() } else { format!("{}…", &text[..text.floor_char_boundary(bytes)]) }
+}
