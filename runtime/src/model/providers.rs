@@ -105,7 +105,7 @@ pub(super) fn profile(provider: Provider) -> Profile {
             base_url: Some("https://api.x.ai/v1"),
             domains: &["api.x.ai"],
             key_variables: &["XAI_API_KEY"],
-            model: "grok-4",
+            model: "grok-4.20",
             ..CHAT
         },
         Provider::Mistral => Profile {
@@ -117,7 +117,7 @@ pub(super) fn profile(provider: Provider) -> Profile {
         },
         Provider::Alibaba => Profile {
             base_url: Some("https://dashscope.aliyuncs.com/compatible-mode/v1"),
-            domains: &["dashscope.aliyuncs.com", "dashscope-intl.aliyuncs.com", "dashscope-us.aliyuncs.com"],
+            domains: &["dashscope.aliyuncs.com", "dashscope-intl.aliyuncs.com", "maas.aliyuncs.com"],
             key_variables: &["DASHSCOPE_API_KEY"],
             model: "qwen-plus",
             format: Format::Json,
@@ -127,7 +127,7 @@ pub(super) fn profile(provider: Provider) -> Profile {
         Provider::ModelScope => Profile {
             base_url: Some("https://api-inference.modelscope.cn/v1"),
             domains: &["api-inference.modelscope.cn", "api-inference.modelscope.ai"],
-            key_variables: &["MODELSCOPE_API_KEY"],
+            key_variables: &["MODELSCOPE_API_KEY", "MODELSCOPE_API_TOKEN"],
             model: "Qwen/Qwen3-32B",
             format: Format::Json,
             extras: &[NO_THINKING],
@@ -156,16 +156,68 @@ pub(super) fn profile(provider: Provider) -> Profile {
             base_url: Some("https://us-south.ml.cloud.ibm.com"),
             url_variable: Some("WATSONX_URL"),
             domains: &["ml.cloud.ibm.com"],
-            key_variables: &["WATSONX_APIKEY", "WATSONX_API_KEY"],
+            key_variables: &["WATSONX_APIKEY"],
             model: "meta-llama/llama-3-3-70b-instruct",
             extras: &[ROOM_TO_REPLY],
             ..CHAT
         },
         Provider::Unbound => Profile {
             base_url: Some("https://api.getunbound.ai/v1"),
-            domains: &["api.getunbound.ai"],
+            domains: &["api.getunbound.ai", "gateway.unboundsecurity.ai"],
             key_variables: &["UNBOUND_API_KEY"],
             ..CHAT
         },
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_provider_has_its_own_address_and_key_variable() {
+        let row = |&provider: &Provider| {
+            let Profile { base_url, key_variables, .. } = profile(provider);
+            format!("{provider} {} {}\n", base_url.unwrap_or("-"), key_variables.join(" "))
+        };
+        insta::assert_snapshot!(Provider::ALL.iter().map(row).collect::<String>(), @r"
+        openai https://api.openai.com/v1 OPENAI_API_KEY
+        azure_openai - AZURE_OPENAI_API_KEY
+        anthropic https://api.anthropic.com ANTHROPIC_API_KEY
+        google https://generativelanguage.googleapis.com/v1beta GOOGLE_API_KEY GEMINI_API_KEY
+        deepseek https://api.deepseek.com DEEPSEEK_API_KEY
+        ollama http://127.0.0.1:11434 OLLAMA_API_KEY
+        grok https://api.x.ai/v1 XAI_API_KEY
+        mistral https://api.mistral.ai/v1 MISTRAL_API_KEY
+        alibaba https://dashscope.aliyuncs.com/compatible-mode/v1 DASHSCOPE_API_KEY
+        modelscope https://api-inference.modelscope.cn/v1 MODELSCOPE_API_KEY MODELSCOPE_API_TOKEN
+        moonshot https://api.moonshot.cn/v1 MOONSHOT_API_KEY
+        siliconflow https://api.siliconflow.cn/v1 SILICONFLOW_API_KEY
+        ibm https://us-south.ml.cloud.ibm.com WATSONX_APIKEY
+        unbound https://api.getunbound.ai/v1 UNBOUND_API_KEY
+        ");
+    }
+
+    #[test]
+    fn a_hosted_address_belongs_to_its_provider_alone() {
+        for &provider in Provider::ALL.iter().filter(|&&provider| provider != Provider::Ollama) {
+            let Some(url) = profile(provider).base_url.map(|url| Url::parse(url).unwrap()) else { continue };
+            let owners: Vec<_> = Provider::ALL.iter().filter(|&&other| profile(other).owns(&url)).collect();
+            assert_eq!(owners, [&provider]);
+        }
+    }
+
+    #[test]
+    fn a_lookalike_or_unencrypted_address_is_not_the_providers() {
+        for url in ["https://api.openai.com.example/v1", "https://xapi.openai.com/v1", "http://api.openai.com/v1"] {
+            assert!(!profile(Provider::OpenAi).owns(&Url::parse(url).unwrap()), "{url}");
+        }
+    }
+
+    #[test]
+    fn extras_are_json() {
+        for (name, value) in Provider::ALL.iter().flat_map(|&provider| profile(provider).extras) {
+            assert!(serde_json::from_str::<serde_json::Value>(value).is_ok(), "{name}");
+        }
     }
 }

@@ -12,6 +12,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub use allure::{last_failed, test_plan};
+pub use notify::notifies;
 
 use self::allure::Allure;
 use self::console::Console;

@@ -16,6 +16,11 @@ const TIMEOUT: Duration = Duration::from_secs(10);
 /// Shorter parts of a webhook's URL are words such as `hook`, not tokens.
 const SHORTEST_TOKEN: usize = 8;
 
+/// Whether a run would send a notification, or what is wrong with the variables that ask for one.
+pub fn notifies(vars: &Vars) -> Result<bool, String> {
+    Notifier::new(vars).map(|notifier| notifier.is_some())
+}
+
 pub(super) struct Notifier {
     channel: Channel,
     webhook: Url,

@@ -1,0 +1,39 @@
+//! `burunner init`.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::{Context, bail};
+
+const SUITE: &str = "suite.yaml";
+const FILES: [(&str, &str); 3] = [
+    (SUITE, include_str!("starter/suite.yaml")),
+    ("starter-site/index.html", include_str!("starter/starter-site/index.html")),
+    (".env.example", include_str!("starter/.env.example")),
+];
+
+/// It never overwrites a file.
+pub fn write_starter(folder: &Path) -> anyhow::Result<()> {
+    let folder = folder.strip_prefix(".").unwrap_or(folder);
+    let suite = folder.join(SUITE);
+    if suite.exists() {
+        bail!("{} already exists, and nothing was written; name another folder: burunner init FOLDER", suite.display());
+    }
+    for (name, text) in FILES {
+        let path = folder.join(name);
+        if path.exists() {
+            println!("Kept    {}", path.display());
+        } else {
+            create(&path, text).with_context(|| format!("cannot write {}", path.display()))?;
+            println!("Created {}", path.display());
+        }
+    }
+    println!("\nNext: burunner run {}", suite.display());
+    Ok(())
+}
+
+fn create(path: &Path, text: &str) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    File::create_new(path)?.write_all(text.as_bytes())
+}
