@@ -1,0 +1,17 @@
+# burunner with Chromium and Chinese fonts. From the root of burunner's repository:
+#   docker build -f examples/ci/Dockerfile -t burunner .
+#   docker run --rm --init --shm-size=1g -v "$PWD:/work" burunner run tests --frozen
+
+FROM rust:1.95-bookworm AS build
+WORKDIR /source
+COPY . .
+RUN cargo install --locked --path . --root /install
+
+FROM debian:bookworm-slim
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends ca-certificates chromium-headless-shell fonts-noto-cjk \
+    && rm -rf /var/lib/apt/lists/*
+COPY --from=build /install/bin/burunner /usr/local/bin/
+# It stays root: Chromium's sandbox, which burunner turns on for other users, cannot start in a default container.
+WORKDIR /work
+ENTRYPOINT ["burunner"]
