@@ -5,9 +5,19 @@
 //! - Every value keeps its byte span from the first parse to the run-time failure.
 //! - One table describes the keys. The checker, completion, hover, the JSON Schema and the reference come from it.
 
+mod compile;
 pub mod data;
+pub mod detect;
+pub mod diagnostic;
 pub mod expr;
 pub mod ide;
+pub mod keys;
+pub mod limits;
 pub mod literal;
 pub mod lock;
 pub mod plan;
+pub mod source;
+mod suggest;
+mod yaml;
+
+pub use compile::{Compilation, Environments, Options, compile};

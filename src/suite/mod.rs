@@ -1,12 +1,100 @@
 //! The commands that read suites and run nothing.
 
+mod check;
+mod disk;
+mod find;
+mod list;
+mod report;
+mod select;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
+use std::{env, fs};
+
+use anyhow::Context;
+use burunner_compiler::diagnostic::{self, Code};
+use burunner_compiler::source::resolve;
+use burunner_compiler::{Environments, Options, keys};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+pub use select::{Loaded, Select};
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Find mistakes in suites, with no browser, model or network
+    Check(check::Check),
+    /// Check suites and list their cases
+    Validate(check::Check),
+    /// List the cases of suites, with their data rows expanded
+    List(list::List),
+    /// Write suites, with their data and recordings, to one plan that `run` takes
+    Compile(Compile),
+    /// Explain a diagnostic, or all of them
+    Explain {
+        /// The code in front of the diagnostic, such as unknown-key
+        #[arg(value_parser = code_parser(), hide_possible_values = true)]
+        code: Option<Code>,
+    },
+    /// Print the JSON Schema of suites, for editors
+    Schema,
+}
+
+#[derive(clap::Args)]
+pub struct Compile {
+    /// Suites, or folders to search for them
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Where the plan goes; files to serve or upload are found relative to it
+    #[arg(short, long, value_name = "FILE", default_value = "plan.json")]
+    output: PathBuf,
+    /// Keep only this environment
+    #[arg(short, long, value_name = "NAME")]
+    env: Option<String>,
+}
 
 impl Command {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        match self {}
+        match self {
+            Self::Check(check) => return check.run(false),
+            Self::Validate(check) => return check.run(true),
+            Self::List(list) => list.run()?,
+            Self::Compile(compile) => compile.run()?,
+            Self::Explain { code } => {
+                print(&code.map_or_else(diagnostic::reference, Code::explain).replace("yaml example", "yaml"))?;
+            }
+            Self::Schema => print(&format!("{:#}\n", keys::json_schema()))?,
+        }
+        Ok(ExitCode::SUCCESS)
     }
+}
+
+impl Compile {
+    fn run(self) -> anyhow::Result<()> {
+        let output = resolve(&env::current_dir()?, &self.output);
+        let folder = output.parent().context("the plan needs a file name")?;
+        let environments = self.env.clone().map_or(Environments::Every, Environments::Only);
+        let options = Options { folder: folder.into(), environments, exported: true, ..Options::default() };
+        let plan = select::compile_plan(&self.paths, options)?;
+        select::require_environment(&plan, self.env.as_deref())?;
+        let name = self.output.display();
+        let is_suite = |text: String| burunner_compiler::detect::is_suite(&output, &text);
+        anyhow::ensure!(!fs::read_to_string(&output).is_ok_and(is_suite), "{name} is a suite; choose another --output");
+        let cases = plan.listed_cases(plan.environment())?.len();
+        let json = plan.to_json()?;
+        fs::create_dir_all(folder).and_then(|()| fs::write(&output, json)).context(format!("cannot write {name}"))?;
+        Ok(print(&format!("Wrote {name}: {}\n", report::count(cases, "case")))?)
+    }
+}
+
+fn code_parser() -> impl TypedValueParser<Value = Code> {
+    let named = |name: String| Code::ALL.iter().copied().find(|code| code.name() == name).ok_or("no such code");
+    PossibleValuesParser::new(Code::ALL.iter().map(|code| code.name())).try_map(named)
+}
+
+/// Writes to standard output. A reader that has seen enough, such as `head`, is no error.
+fn print(text: &str) -> io::Result<()> {
+    io::stdout().write_all(text.as_bytes()).or_else(|error| match error.kind() {
+        io::ErrorKind::BrokenPipe => Ok(()),
+        _ => Err(error),
+    })
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Config, Owner, Position, Step};
-use crate::expr::{Expr, Template, Value};
+use crate::expr::{EvalError, Expr, Scope, Template, Value};
 
 /// One runnable case: a script with one of its data rows.
 #[derive(Debug, Clone)]
@@ -38,8 +38,16 @@ pub struct Script {
     pub expect: Vec<Expectation>,
 }
 
+impl Script {
+    /// Every step of every section, those inside loops and conditions too.
+    pub fn all_steps(&self) -> impl Iterator<Item = &Step> {
+        self.sections.iter().flat_map(|section| Step::walk(&section.steps))
+    }
+}
+
 /// The steps that one preset or case contributes.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Section {
     pub owner: Owner,
     pub reuse_session: bool,
@@ -47,6 +55,7 @@ pub struct Section {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Variable {
     pub at: Position,
     pub value: Term,
@@ -64,8 +73,24 @@ pub enum Term {
     Record(BTreeMap<String, Term>),
 }
 
+impl Term {
+    pub fn eval(&self, scope: &dyn Scope) -> Result<Value, EvalError> {
+        match self {
+            Self::Value(value) => Ok(value.clone()),
+            Self::Template(template) => template.eval(scope),
+            Self::Expr(expr) => expr.eval(scope),
+            Self::List(items) => items.iter().map(|item| item.eval(scope)).collect::<Result<_, _>>().map(Value::List),
+            Self::Record(fields) => {
+                let fields = fields.iter().map(|(name, term)| Ok((name, term.eval(scope)?)));
+                fields.collect::<Result<Vec<_>, _>>().map(Value::record)
+            }
+        }
+    }
+}
+
 /// `T` is [`Template`] in a plan and `String` in the browser.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Cookie<T = Template> {
     pub name: T,
     pub value: T,
@@ -86,6 +111,7 @@ pub enum SameSite {
 
 /// One item of `expect`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Expectation {
     pub at: Position,
     pub evidence: Evidence,

@@ -9,8 +9,7 @@ use crate::expr::Template;
 /// Declares the settings once, so that layering cannot forget one.
 macro_rules! config {
     ($($key:ident: $type:ty,)*) => {
-        /// One layer of settings. Paths (`serve`, `storage_state`, `user_data_dir`) that are not absolute are relative
-        /// to the plan's folder; times are in seconds.
+        /// One layer of settings. Times are in seconds.
         #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
         #[serde(default, deny_unknown_fields)]
         pub struct Config {
@@ -18,8 +17,7 @@ macro_rules! config {
         }
 
         impl Config {
-            /// This layer, with what it leaves open taken from a weaker one.
-            pub fn or(self, weaker: &Self) -> Self {
+            fn filled_from(self, weaker: &Self) -> Self {
                 Self { $($key: self.$key.or_else(|| weaker.$key.clone()),)* }
             }
         }
@@ -35,7 +33,7 @@ config! {
     headless: bool,
     browser_channel: Channel,
     keep_browser_open: bool,
-    user_data_dir: Template,
+    user_data_dir: FilePath,
     use_vision: bool,
     parallel: u32,
     max_steps: u32,
@@ -46,13 +44,39 @@ config! {
     tags: Vec<String>,
     results_dir: Template,
     base_url: Template,
-    serve: Template,
+    serve: FilePath,
     step_timeout: f64,
     viewport: Viewport,
     locale: Template,
     timezone: Template,
-    storage_state: Template,
+    storage_state: FilePath,
     ignore_https_errors: bool,
+}
+
+impl Config {
+    /// This layer, with what it leaves open taken from a weaker one. A model, address or key that was meant for
+    /// another provider is not taken, nor is a key that was meant for another address.
+    pub fn or(self, weaker: &Self) -> Self {
+        fn differ<T: PartialEq>(ours: &Option<T>, theirs: &Option<T>) -> bool {
+            ours.is_some() && theirs.is_some() && ours != theirs
+        }
+        if differ(&self.llm_provider, &weaker.llm_provider) {
+            self.filled_from(&Self { llm_model: None, llm_base_url: None, llm_api_key: None, ..weaker.clone() })
+        } else if differ(&self.llm_base_url, &weaker.llm_base_url) {
+            self.filled_from(&Self { llm_api_key: None, ..weaker.clone() })
+        } else {
+            self.filled_from(weaker)
+        }
+    }
+}
+
+/// A path that is relative to the file that it is written in, unless it is absolute.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct FilePath {
+    /// That file's folder, relative to the plan's.
+    pub folder: String,
+    pub path: Template,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -3,11 +3,84 @@
 mod action;
 mod case;
 mod config;
+mod expand;
+mod file;
+mod frozen;
+mod known;
+mod select;
 mod step;
+pub(crate) mod suite;
 mod target;
+
+use std::collections::{BTreeMap, BTreeSet};
 
 pub use action::{Action, Answer, Check, Edge, TabMatch, Verb};
 pub use case::{Case, Cookie, Evidence, Expectation, SameSite, Script, Section, Term, Variable};
-pub use config::{Channel, Config, Provider, Viewport};
+pub use config::{Channel, Config, FilePath, Provider, Viewport};
+pub use expand::CasesError;
+pub use file::PlanError;
+pub use known::Known;
+pub use select::{Selection, SelectionError, Shard};
+use serde::{Deserialize, Serialize};
 pub use step::{Owner, Position, Repeat, Sentence, Step, StepKind};
 pub use target::Target;
+
+use crate::expr::Value;
+use crate::lock::{Lock, SentenceKey};
+
+/// Suites with their data and recordings, ready to run in any of their environments.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Plan {
+    /// The one environment that it was compiled for.
+    pub(crate) environment: Option<String>,
+    /// A variable that the cases use and that only environments define.
+    pub(crate) needs_environment: Option<String>,
+    pub(crate) files: Vec<PlanFile>,
+    pub(crate) presets: Vec<suite::Preset>,
+    /// The rows of each data source.
+    pub(crate) tables: Vec<Vec<Value>>,
+    pub(crate) suites: Vec<suite::Suite>,
+}
+
+/// A suite, or a file that one includes.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PlanFile {
+    /// Relative to the plan's folder, with `/`.
+    pub path: String,
+    pub lock: Lock,
+    /// All that are written in the file. A plan that is read from JSON has none.
+    #[serde(skip)]
+    pub sentences: BTreeSet<SentenceKey>,
+    pub(crate) lines: BTreeMap<u32, String>,
+}
+
+impl PlanFile {
+    /// The source line of one of the plan's positions, with any secret starred out.
+    pub fn line(&self, line: u32) -> &str {
+        self.lines.get(&line).map_or("", String::as_str)
+    }
+}
+
+impl Plan {
+    pub fn files(&self) -> &[PlanFile] {
+        &self.files
+    }
+
+    /// The environment that `compile --env` chose.
+    pub fn environment(&self) -> Option<&str> {
+        self.environment.as_deref()
+    }
+
+    /// The names of the environments that any suite declares.
+    pub fn environments(&self) -> Vec<&str> {
+        let names = self.suites.iter().flat_map(|suite| suite.environments.keys().map(String::as_str));
+        names.collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// The settings of the whole run, each from the first suite that gives it.
+    pub fn config(&self, environment: Option<&str>) -> Config {
+        self.suites.iter().fold(Config::default(), |config, suite| config.or(&suite.layer(environment).config()))
+    }
+}

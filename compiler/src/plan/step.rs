@@ -7,7 +7,8 @@ use crate::expr::{Expr, Template};
 use crate::lock::SentenceKey;
 
 /// A place in one of the plan's files. Lines and columns count from 1, in characters.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Position {
     /// An index into the plan's files.
     pub file: usize,
@@ -18,6 +19,7 @@ pub struct Position {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Step {
     pub at: Position,
     pub kind: StepKind,
@@ -43,6 +45,48 @@ pub enum Repeat {
     Times(Term),
 }
 
+impl Step {
+    /// `steps` and all the steps inside them, in the order that they are written.
+    pub fn walk(steps: &[Self]) -> impl Iterator<Item = &Self> {
+        let mut pending: Vec<&Self> = steps.iter().rev().collect();
+        std::iter::from_fn(move || {
+            let step = pending.pop()?;
+            match &step.kind {
+                StepKind::Loop { steps, .. } => pending.extend(steps.iter().rev()),
+                StepKind::Condition { then, otherwise, .. } => pending.extend(then.iter().chain(otherwise).rev()),
+                _ => {}
+            }
+            Some(step)
+        })
+    }
+
+    /// The variable that this step sets.
+    pub(crate) fn saves(&self) -> Option<&str> {
+        match &self.kind {
+            StepKind::Action(action) => match &**action {
+                Action::Extract { save_as, .. } => Some(save_as),
+                _ => None,
+            },
+            StepKind::Llm { save_as, .. } => Some(save_as),
+            StepKind::Loop { variable, .. } => variable.as_deref(),
+            _ => None,
+        }
+    }
+
+    /// One line, with each text as `show` gives it.
+    pub fn describe(&self, show: impl Fn(&Template) -> String) -> String {
+        match &self.kind {
+            StepKind::Sentence(sentence) => show(&sentence.text),
+            StepKind::Action(action) => action.map(show).to_string(),
+            StepKind::Judge(claim) => format!("judge {}", show(claim)),
+            StepKind::Llm { prompt, save_as } => format!("llm {} as {save_as}", show(prompt)),
+            StepKind::Loop { variable: Some(name), .. } => format!("loop as {name}"),
+            StepKind::Loop { .. } => "loop".into(),
+            StepKind::Condition { expr, .. } => format!("condition {expr}"),
+        }
+    }
+}
+
 /// The case or preset that a step is written in.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -53,6 +97,7 @@ pub enum Owner {
 
 /// A step in natural language. Its recordings are in the lock of the file that it is written in.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Sentence {
     pub text: Template,
     pub owner: Owner,

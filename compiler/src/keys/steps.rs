@@ -1,0 +1,186 @@
+//! The keys of typed steps, their targets, and evidence.
+
+use super::Kind::{self, *};
+use super::{Key, Shape, key};
+
+// Statics, not constants: a constant cannot be a part of the shape that it refers to.
+pub static STEPS: Kind = List(&Either(&[Template, Map(&STEP)]));
+pub const EXPECT: Kind = List(&Map(&EXPECTATION));
+
+static ELEMENT: Kind = Either(&[Template, Map(&TARGET)]);
+const ACTED_ON: Kind = Either(&[Template, Map(&ACTION_TARGET)]);
+const SAVE_AS: Key = key("save_as", SavedName, "The variable that gets the text.").required();
+
+/// The keys that each name a kind of step.
+pub static TYPED_STEP: Shape = Shape {
+    name: "a typed step",
+    base: None,
+    own: &[
+        key("navigate", Either(&[Template, Map(&NAVIGATE)]), "Opens a URL. One that starts with `/` is on `base_url`."),
+        key("back", Bool, "Goes back one page."),
+        key("reload", Bool, "Loads the page again."),
+        key("click", ACTED_ON, "Clicks a target."),
+        key("double_click", ACTED_ON, "Double-clicks a target."),
+        key("right_click", ACTED_ON, "Clicks a target with the right button."),
+        key("hover", ACTED_ON, "Moves the mouse over a target."),
+        key("check", ACTED_ON, "Ticks a checkbox or radio button, unless it is ticked."),
+        key("uncheck", ACTED_ON, "Clears a checkbox, unless it is clear."),
+        key("input", Map(&INPUT), "Replaces the content of a field."),
+        key("select", Map(&SELECT), "Picks an option."),
+        key("upload", Map(&UPLOAD), "Gives a file to a file input, which may be hidden."),
+        key("press", Either(&[Template, Map(&PRESS)]), "Presses a key, such as `Enter` or `Control+A`."),
+        key("drag", Map(&DRAG), "Drags one target onto another."),
+        key("scroll", ACTED_ON, "Brings a target into view, or scrolls to the `top` or `bottom`."),
+        key("dialog", Either(&[Choice(&["accept", "dismiss"]), Map(&DIALOG)]), "Answers the open dialog."),
+        key("tab", Map(&TAB), "Switches to another tab."),
+        key("wait", Either(&[Template, Map(&WAIT)]), "Waits for a target to appear, or for a time."),
+        key("extract", Map(&EXTRACT), "Saves the text of a target in a variable."),
+        key("assert", Either(&[Expr, Map(&ASSERT)]), "Checks an expression or a target, until `step_timeout`."),
+        key("judge", Either(&[Template, Map(&JUDGE)]), "A claim that the model decides from a screenshot, every run."),
+        key("llm", Map(&LLM), "Saves the model's answer to a prompt in a variable."),
+        key("loop", Map(&LOOP), "Repeats steps."),
+        key("condition", Map(&CONDITION), "Chooses between two lists of steps."),
+    ],
+};
+
+pub static STEP: Shape = Shape {
+    name: "a step",
+    base: Some(&TYPED_STEP),
+    own: &[
+        key("text", Template, "A sentence, in 0.1.0's spelling.").or(&["step", "action"]),
+        key("type", Text, "The name of a typed step, in rpa2test's spelling."),
+        key("attrs", Any, "The argument of the step that `type` names. In it `{name}` reads a saved variable."),
+    ],
+};
+
+pub static TARGET: Shape = Shape {
+    name: "a target",
+    base: None,
+    own: &[
+        key("selector", Template, "A CSS selector."),
+        key("role", Template, "Its ARIA role, such as `button`, `link`, `textbox` or `row`."),
+        key("name", Template, "Its whole accessible name."),
+        key("label", Template, "The whole text of its label."),
+        key("placeholder", Template, "Its whole placeholder."),
+        key("text", Template, "Its whole text."),
+        key("test_id", Template, "Its `data-testid`."),
+        key("has_text", Template, "A part of its text."),
+        key("near", Template, "The whole text of an element in the same row, item or card."),
+        key("within", ELEMENT, "A target that it is inside."),
+        key("frame", ELEMENT, "The frame that it is in."),
+        key("nth", Integer { min: 0, max: u32::MAX }, "Which of several matches, from 0."),
+    ],
+};
+
+pub static ACTION_TARGET: Shape = Shape {
+    name: "an action's target",
+    base: Some(&TARGET),
+    own: &[key("optional", Bool, "Passes over the action if the target does not appear.")],
+};
+
+static NAVIGATE: Shape =
+    Shape { name: "navigate", base: None, own: &[key("url", Template, "The address.").required()] };
+static PRESS: Shape = Shape { name: "press", base: None, own: &[key("key", Template, "The key.").required()] };
+static JUDGE: Shape = Shape { name: "judge", base: None, own: &[key("text", Template, "The claim.").required()] };
+static DIALOG: Shape =
+    Shape { name: "dialog", base: None, own: &[key("answer", Template, "The text for a prompt dialog.").required()] };
+static INPUT: Shape =
+    Shape { name: "input", base: Some(&ACTION_TARGET), own: &[key("value", Template, "The text to type.").required()] };
+static EXTRACT: Shape = Shape { name: "extract", base: Some(&TARGET), own: &[SAVE_AS] };
+static LLM: Shape =
+    Shape { name: "llm", base: None, own: &[key("prompt", Template, "What to ask.").required(), SAVE_AS] };
+
+static SELECT: Shape = Shape {
+    name: "select",
+    base: Some(&ACTION_TARGET),
+    own: &[key("value", Template, "The option's label or value.").required()],
+};
+
+static UPLOAD: Shape = Shape {
+    name: "upload",
+    base: Some(&ACTION_TARGET),
+    own: &[key("file", Template, "A path, relative to this file.").required()],
+};
+
+static DRAG: Shape = Shape {
+    name: "drag",
+    base: None,
+    own: &[key("from", ELEMENT, "What is dragged.").required(), key("to", ELEMENT, "Where it is dropped.").required()],
+};
+
+static TAB: Shape = Shape {
+    name: "tab",
+    base: None,
+    own: &[key("title", Template, "A part of its title."), key("url", Template, "A part of its URL.")],
+};
+
+static WAIT: Shape = Shape {
+    name: "wait",
+    base: Some(&ACTION_TARGET),
+    own: &[key("ms", Integer { min: 0, max: u32::MAX }, "Milliseconds, in place of a target.")],
+};
+
+pub static ASSERT: Shape = Shape {
+    name: "assert",
+    base: Some(&TARGET),
+    own: &[
+        key("equals", Template, "The target's whole text."),
+        key("contains", Template, "A part of the target's text."),
+        key("matches", Template, "A regular expression that is found in the target's text."),
+        key("value", Template, "The content of a field."),
+        key("visible", Bool, "Whether the target is there."),
+        key("count", Template, "How many visible elements match."),
+        key("checked", Bool, "Whether the target is ticked."),
+        key("enabled", Bool, "Whether the target can be used."),
+        key("expr", Expr, "An expression that must be true, in place of a target."),
+    ],
+};
+
+static LOOP: Shape = Shape {
+    name: "loop",
+    base: None,
+    own: &[
+        key("over", Either(&[Expr, List(&Term)]), "A list, or an expression that gives one."),
+        key("times", Expr, "How many turns, in place of `over`."),
+        key("as", SavedName, "The variable that holds the item, or the turn's number from 0."),
+        key("steps", STEPS, "What to do on each turn.").required(),
+    ],
+};
+
+static CONDITION: Shape = Shape {
+    name: "condition",
+    base: None,
+    own: &[
+        key("expr", Expr, "What decides.").required(),
+        key("then", STEPS, "The steps if it is true."),
+        key("else", STEPS, "The steps if it is false."),
+    ],
+};
+
+/// Each kind of evidence, with the keys that it needs and those that it may have.
+pub const EVIDENCE: [(&str, &[&str], &[&str]); 5] = [
+    ("context_equals", &["key", "value"], &[]),
+    ("assert", &["expr"], &[]),
+    ("artifact_exists", &["path"], &[]),
+    ("artifact_contains", &["path", "contains"], &[]),
+    ("response", &["url"], &["method", "status"]),
+];
+
+const EVIDENCE_NAMES: [&str; 5] = [EVIDENCE[0].0, EVIDENCE[1].0, EVIDENCE[2].0, EVIDENCE[3].0, EVIDENCE[4].0];
+const METHODS: [&str; 7] = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
+
+pub static EXPECTATION: Shape = Shape {
+    name: "an expectation",
+    base: None,
+    own: &[
+        key("kind", Choice(&EVIDENCE_NAMES), "What sort of evidence it is.").required(),
+        key("key", VariableName, "For `context_equals`: the variable."),
+        key("value", Term, "For `context_equals`: what it must equal."),
+        key("expr", Expr, "For `assert`: what must be true."),
+        key("path", Template, "For `artifact_exists` and `artifact_contains`: a file that the case produced."),
+        key("contains", Template, "For `artifact_contains`: a part of the file's text."),
+        key("url", Template, "For `response`: a part of the URL of an answer that the browser got."),
+        key("method", Choice(&METHODS), "For `response`: the request's method."),
+        key("status", Integer { min: 100, max: 599 }, "For `response`: the answer's status."),
+    ],
+};

@@ -1,0 +1,92 @@
+//! Suites as a plan stores them: each layer, preset and table once, however many cases share it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Config, Cookie, Expectation, Position, Section, Step, Variable};
+use crate::expr::Expr;
+
+/// What a file, an environment, a preset or a case contributes besides steps.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Layer {
+    /// Boxed and optional because it is large, and most cases have none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub config: Option<Box<Config>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub cookies: Vec<Cookie>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub variables: Arc<BTreeMap<String, Variable>>,
+}
+
+impl Layer {
+    /// This layer with a stronger one over it.
+    pub fn under(mut self, stronger: &Self) -> Self {
+        if let Some(config) = stronger.config.clone() {
+            self.config = Some(Box::new(config.or(&self.config())));
+        }
+        self.cookies.extend_from_slice(&stronger.cookies);
+        if !stronger.variables.is_empty() {
+            Arc::make_mut(&mut self.variables).extend((*stronger.variables).clone());
+        }
+        self
+    }
+
+    pub fn config(&self) -> Config {
+        self.config.as_deref().cloned().unwrap_or_default()
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Suite {
+    /// The file over the files that it includes.
+    pub base: Layer,
+    /// Each is already laid over `base`.
+    pub environments: BTreeMap<String, Layer>,
+    pub cases: Vec<Outline>,
+}
+
+impl Suite {
+    pub fn layer(&self, environment: Option<&str>) -> &Layer {
+        environment.and_then(|name| self.environments.get(name)).unwrap_or(&self.base)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Preset {
+    pub description: Option<String>,
+    pub tags: Vec<String>,
+    pub layer: Layer,
+    pub section: Section,
+}
+
+/// A case as it is written.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Outline {
+    pub at: Position,
+    pub name: String,
+    pub description: Option<String>,
+    pub tags: Vec<String>,
+    pub skip: Option<String>,
+    /// Indexes into the plan's presets, outermost first.
+    pub presets: Vec<usize>,
+    pub layer: Layer,
+    pub data: Option<Data>,
+    pub steps: Arc<[Step]>,
+    pub expect: Vec<Expectation>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Data {
+    /// An index into the plan's tables.
+    pub table: usize,
+    pub filter: Option<Expr>,
+    pub skip_if: Option<Expr>,
+    pub name_field: Option<String>,
+}

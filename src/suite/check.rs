@@ -1,0 +1,118 @@
+//! `check` and `validate`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Context;
+use burunner_compiler::diagnostic::{Edit, Severity};
+use burunner_compiler::{Compilation, Environments, Options, compile};
+
+use super::disk::{self, Disk};
+use super::report::{self, count};
+use super::{find, list, print, select};
+
+/// A fix can bring the next mistake to light, so fixing goes round, but not for ever.
+const FIX_ROUNDS: usize = 20;
+
+#[derive(clap::Args)]
+pub struct Check {
+    /// Suites, or folders to search for them
+    #[arg(default_value = ".", value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Check only this environment, not every one
+    #[arg(short, long, value_name = "NAME")]
+    env: Option<String>,
+    /// Treat warnings as errors
+    #[arg(long)]
+    strict: bool,
+    /// Apply the fixes that diagnostics offer
+    #[arg(long)]
+    fix: bool,
+    /// Also report the steps that `run --frozen` would refuse
+    #[arg(long)]
+    frozen: bool,
+    /// Pass over named files that are not suites, as a pre-commit hook must
+    #[arg(long)]
+    only_suites: bool,
+    /// How to print the diagnostics
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Human,
+    Json,
+    Github,
+}
+
+impl Check {
+    pub fn run(self, lists_cases: bool) -> anyhow::Result<ExitCode> {
+        let found = find::suites(&self.paths, self.only_suites)?;
+        let options = Options {
+            folder: std::env::current_dir()?,
+            environments: self.env.clone().map_or(Environments::Every, Environments::Only),
+            almost_suites: found.almost_suites,
+            frozen: self.frozen,
+            ..Options::default()
+        };
+        let mut compilation = compile(&Disk, &found.suites, &options);
+        for _ in 0..if self.fix { FIX_ROUNDS } else { 0 } {
+            if !apply_fixes(&compilation)? {
+                break;
+            }
+            compilation = compile(&Disk, &found.suites, &options);
+        }
+        if self.strict {
+            compilation.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.severity = Severity::Error);
+        }
+        print(&match self.format {
+            Format::Human => report::human(&compilation, console::colors_enabled())?,
+            Format::Json => report::json(&compilation)?,
+            Format::Github => report::github(&compilation)?,
+        })?;
+        if !self.only_suites {
+            select::require_suites(&found.suites, &self.paths)?;
+        }
+        let summary = summary(&compilation, found.suites.len());
+        let is_quiet = self.format != Format::Human || self.only_suites && compilation.diagnostics.is_empty();
+        let code = if compilation.has_errors() { ExitCode::from(crate::REFUSED) } else { ExitCode::SUCCESS };
+        let needs_plan = lists_cases || self.env.is_some() && !self.only_suites;
+        if let Some(plan) = needs_plan.then(|| compilation.into_plan()).flatten() {
+            select::require_environment(&plan, self.env.as_deref())?;
+            if lists_cases && !is_quiet {
+                print(&list::human(&plan, &plan.listed_cases(self.env.as_deref())?))?;
+            }
+        }
+        if !is_quiet {
+            print(&summary)?;
+        }
+        Ok(code)
+    }
+}
+
+/// Whether there was anything to fix.
+fn apply_fixes(compilation: &Compilation) -> anyhow::Result<bool> {
+    let fixes = compilation.diagnostics.iter().filter_map(|diagnostic| diagnostic.fix.as_ref());
+    let mut edits: Vec<&Edit> = fixes.flat_map(|fix| &fix.edits).collect();
+    edits.sort_by_key(|edit| edit.span);
+    for in_file in edits.chunk_by(|one, next| one.span.file() == next.span.file()) {
+        let source = &compilation.sources[in_file[0].span.file()];
+        let name = burunner_compiler::source::relative(&std::env::current_dir()?, &source.path);
+        let text = Edit::apply(&source.text, in_file.iter().copied());
+        disk::rewrite(&source.path, &text).with_context(|| format!("cannot write {name}"))?;
+        eprintln!("Made {} in {name}", count(in_file.len(), "change"));
+    }
+    Ok(!edits.is_empty())
+}
+
+fn summary(compilation: &Compilation, suites: usize) -> String {
+    let all = &compilation.diagnostics;
+    let Some(first) = all.first() else { return format!("Checked {}: no problems\n", count(suites, "file")) };
+    let errors = all.iter().filter(|diagnostic| diagnostic.is_error()).count();
+    let found = format!("{}, {}", count(errors, "error"), count(all.len() - errors, "warning"));
+    let fixable = all.iter().filter(|diagnostic| diagnostic.fix.is_some()).count();
+    let fixes = if fixable == 0 { String::new() } else { format!("`--fix` mends {fixable}. ") };
+    format!("Checked {}: {found}. {fixes}For more, try `burunner explain {}`.\n", count(suites, "file"), first.code)
+}

@@ -1,0 +1,35 @@
+//! The compiler's files, on disk.
+
+use std::path::Path;
+use std::{fs, io};
+
+use burunner_compiler::source::Files;
+
+pub struct Disk;
+
+impl Files for Disk {
+    fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+        match fs::metadata(path)? {
+            // A device or a pipe that a stranger's suite names might never end.
+            metadata if !metadata.is_file() => Err(io::Error::other("it is not a regular file")),
+            metadata if metadata.len() > limit => Err(io::ErrorKind::FileTooLarge.into()),
+            _ => fs::read(path),
+        }
+    }
+
+    fn exists(&self, path: &Path) -> bool {
+        path.exists()
+    }
+}
+
+/// Replaces the text of a file, in the encoding and with the byte order mark that it has.
+pub fn rewrite(path: &Path, text: &str) -> io::Result<()> {
+    let marked = || format!("\u{feff}{text}");
+    let bytes = match fs::read(path)?[..] {
+        [0xff, 0xfe, ..] => marked().encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        [0xfe, 0xff, ..] => marked().encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        [0xef, 0xbb, 0xbf, ..] => marked().into_bytes(),
+        _ => text.into(),
+    };
+    fs::write(path, bytes)
+}

@@ -1,0 +1,86 @@
+//! `list`: the cases that a run would take.
+
+use burunner_compiler::plan::{Case, Plan};
+use burunner_runtime::vars::Vars;
+use serde::Serialize;
+
+use super::select::{Purpose, Select};
+use super::{print, report};
+
+#[derive(clap::Args)]
+pub struct List {
+    #[command(flatten)]
+    select: Select,
+    /// JSON also has each case's steps, with the values that are known filled in
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Human,
+    Json,
+}
+
+#[derive(Serialize)]
+struct Listing<'a> {
+    cases: Vec<Listed<'a>>,
+}
+
+#[derive(Serialize)]
+struct Listed<'a> {
+    name: &'a str,
+    description: Option<&'a str>,
+    tags: &'a [String],
+    skip: Option<&'a str>,
+    file: &'a str,
+    line: u32,
+    column: u32,
+    steps: Vec<String>,
+}
+
+impl List {
+    pub fn run(self) -> anyhow::Result<()> {
+        let loaded = self.select.load_for(Purpose::Listing, &Vars::load()?, &[])?;
+        let text = match self.format {
+            Format::Human => human(&loaded.plan, &loaded.cases),
+            Format::Json => {
+                let cases = loaded.cases.iter().map(|case| listed(&loaded.plan, case)).collect();
+                serde_json::to_string_pretty(&Listing { cases })? + "\n"
+            }
+        };
+        Ok(print(&text)?)
+    }
+}
+
+/// The cases under their files' names, and how many they are.
+pub fn human(plan: &Plan, cases: &[Case]) -> String {
+    let mut text = String::new();
+    for group in cases.chunk_by(|one, next| one.script.at.file == next.script.at.file) {
+        text += &format!("{}\n", plan.files()[group[0].script.at.file].path);
+        for Case { name, script, .. } in group {
+            let steps = script.sections.iter().map(|section| section.steps.len()).sum();
+            let notes = std::iter::once(report::count(steps, "step"))
+                .chain((!script.tags.is_empty()).then(|| format!("tags: {}", script.tags.join(", "))))
+                .chain(script.skip.iter().map(|reason| format!("skipped: {reason}")));
+            text += &format!("  {name} ({})\n", notes.collect::<Vec<_>>().join("; "));
+        }
+    }
+    format!("{text}{}\n", report::count(cases.len(), "case"))
+}
+
+fn listed<'a>(plan: &'a Plan, case: &'a Case) -> Listed<'a> {
+    let (script, known) = (&case.script, case.known());
+    let steps = script.sections.iter().flat_map(|section| section.steps.iter());
+    Listed {
+        name: &case.name,
+        description: script.description.as_deref(),
+        tags: &script.tags,
+        skip: script.skip.as_deref(),
+        file: &plan.files()[script.at.file].path,
+        line: script.at.line,
+        column: script.at.column,
+        steps: steps.map(|step| step.describe(|text| known.fill(text))).collect(),
+    }
+}
