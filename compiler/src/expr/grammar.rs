@@ -103,7 +103,7 @@ fn number_constant(text: &str, span: Range<usize>) -> Kind {
 
 /// `"${name}" not in page.text` would always be true.
 fn text_constant(text: String, written: &str, span: Range<usize>) -> Kind {
-    if !written.replace("\\$", "").contains("${") {
+    if !written.replace("\\${", "").contains("${") {
         return Kind::Constant(Value::Text(text));
     }
     let problem =

@@ -10,7 +10,8 @@ const MAX_DEPTH: usize = 64;
 
 /// What people type out of habit, or with a Chinese keyboard, and what they mean.
 #[rustfmt::skip]
-const HABITS: [(&str, &str); 17] = [
+const HABITS: &[(&str, &str)] = &[
+    ("===", "=="), ("!==", "!="), ("=>", ">="), ("=<", "<="),
     ("&&", "and"), ("||", "or"), ("!", "not "), ("=", "=="), ("is not", "!="), ("is", "=="), ("AND", "and"),
     ("OR", "or"), ("（", "("), ("）", ")"), ("，", ","), ("＞", ">"), ("＜", "<"), ("“", "\""), ("”", "\""), ("‘", "'"),
     ("’", "'"),
@@ -73,7 +74,10 @@ fn outside_strings(text: &str) -> impl Iterator<Item = (usize, char, usize)> {
 
 /// The grammar could not go on at this byte.
 fn explain(source: &str, at: usize) -> Problem {
-    let rest = source[at..].trim_start();
+    // It reads into `=` and `===` before it gives up, and the mistake is the whole sign.
+    let sign = source[..at].trim_end_matches(['=', '!']).len();
+    let is_right = matches!(&source[sign..at], "==" | "!=") && !source[at..].starts_with('=');
+    let rest = source[if is_right || source[..sign].ends_with(['<', '>']) { at } else { sign }..].trim_start();
     let at = source.len() - rest.len();
     let Some(first) = rest.chars().next() else { return explain_end(source) };
     let word = rest.split(|c| !grammar::is_name_character(c)).next().filter(|word| !word.is_empty());
