@@ -13,7 +13,7 @@ use url::{Origin, Position, Url};
 
 use super::error::{ModelError, Problem};
 use super::manner::Manner;
-use super::wire::{Call, Reply};
+use super::wire::{Call, Reply, ollama};
 use super::{Answer, ModelSettings, Question, iam, rejection};
 use crate::event::Tokens;
 use crate::http;
@@ -114,15 +114,23 @@ impl Models {
             Some(_) if wire.exchanges_key => Some(token(client, account, call.base_url, settings).await?),
             key => key.map(SecretString::from),
         };
-        let mut request = client.post((wire.url)(call)).json(&call.body(&wire));
-        if let Some(key) = key {
-            request = match wire.key_header {
-                Some(name) => request.header(name, key.expose_secret()),
-                None => request.bearer_auth(key.expose_secret()),
-            };
+        let post = |url: Url, body: Value| {
+            let request = client.post(url).json(&body);
+            let request = wire.headers.iter().fold(request, |request, &(name, value)| request.header(name, value));
+            match (&key, wire.key_header) {
+                (Some(key), Some(name)) => request.header(name, key.expose_secret()),
+                (Some(key), None) => request.bearer_auth(key.expose_secret()),
+                (None, _) => request,
+            }
+        };
+        // Ollama drops an image in silence, and a model would then judge a page that it has not seen.
+        if settings.is_local() && call.optional.image {
+            let (url, body) = ollama::ask_capabilities(call);
+            if let Ok(false) = send(post(url, body), settings, ollama::has_vision).await {
+                return Err(Problem::Rejected("Ollama lists no vision among its capabilities".into()));
+            }
         }
-        let request = wire.headers.iter().fold(request, |request, &(name, value)| request.header(name, value));
-        send(request, settings, wire.read).await
+        send(post((wire.url)(call), call.body(&wire)), settings, wire.read).await
     }
 
     fn client(&self, settings: &ModelSettings) -> Result<&Client, Problem> {

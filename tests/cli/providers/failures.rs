@@ -106,3 +106,15 @@ fn a_rejected_image_is_dropped_once_but_never_from_a_question_that_needs_it() {
     assert!(error.to_string().contains("needs a model that takes images"), "{error}");
     assert_eq!(bench.sent("/messages/3/content/1/type"), json!(["image_url", null, null]));
 }
+
+#[test]
+fn an_ollama_model_without_vision_is_not_left_to_judge_blind() {
+    let bench = Bench::new("ollama").answers([Reply::new(200, json!({ "message": { "content": "{}" } }))]);
+    let capabilities = |list: Value| Reply::new(200, json!({ "capabilities": list }));
+    bench.site.reply("/api/show", [capabilities(json!(["completion", "vision"])), capabilities(json!(["completion"]))]);
+    let judge = Question { needs_image: true, ..question() };
+    bench.ask(&judge).unwrap();
+    assert!(bench.ask(&judge).unwrap_err().to_string().contains("needs a model that takes images"));
+    bench.ask(&question()).unwrap();
+    assert_eq!(bench.sent("/messages/3/images"), json!([["UE5H"], null]));
+}

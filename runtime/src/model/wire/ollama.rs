@@ -1,6 +1,7 @@
 //! Ollama's own chat format, the only one of its three in which the context length can be set.
 
 use serde_json::{Value, json};
+use url::Url;
 
 use super::{Call, Constraint, Ending, Reply, Wire, count};
 use crate::event::Tokens;
@@ -12,9 +13,10 @@ const LEAST_CONTEXT: usize = 8192;
 const IMAGE_TOKENS: usize = 2048;
 /// Fewer than English has, to be safe with Chinese and with numbers.
 const BYTES_PER_TOKEN: usize = 2;
+const OVERLAPS: &[&str] = &["/api/chat", "/api", "/v1"];
 
 pub const WIRE: Wire = Wire {
-    url: |call| call.url(&["/api/chat", "/api", "/v1"], "/api/chat"),
+    url: |call| call.url(OVERLAPS, "/api/chat"),
     key_header: None,
     exchanges_key: false,
     headers: &[],
@@ -56,4 +58,12 @@ fn read(reply: &Value) -> Option<Reply> {
         tokens: Tokens { input: count(reply, &["prompt_eval_count"]), output: count(reply, &["eval_count"]) },
         ending: if reply["done_reason"] == "length" { Ending::Truncated } else { Ending::Complete },
     })
+}
+
+pub fn ask_capabilities(call: &Call) -> (Url, Value) {
+    (call.url(OVERLAPS, "/api/show"), json!({ "model": call.settings.model }))
+}
+
+pub fn has_vision(reply: &Value) -> Option<bool> {
+    Some(reply["capabilities"].as_array()?.contains(&"vision".into()))
 }
