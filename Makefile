@@ -1,4 +1,4 @@
-.PHONY: demo test lint lint-rust lint-scripts rust node browser
+.PHONY: eval demo test lint lint-rust lint-scripts rust node browser
 
 NPM_PACKAGES := node_modules/.package-lock.json
 
@@ -8,6 +8,11 @@ demo: rust browser
 
 test: rust browser
 	cargo test --locked --workspace
+
+# Measures a real model: make eval ARGS="--llm ollama --model smollm2:1.7b"
+eval: rust browser
+	cargo build --locked
+	python3 -B benches/eval/evaluate.py $(ARGS)
 
 lint: lint-rust lint-scripts
 

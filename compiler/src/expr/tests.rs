@@ -254,3 +254,10 @@ proptest! {
         prop_assert_eq!(eval(&template.as_expression()), Ok(Value::Text(expected)));
     }
 }
+
+#[test]
+fn the_manual_has_every_function() {
+    let manual = include_str!("../../../docs/expressions.md");
+    let mut rows = FUNCTIONS.iter().chain(&METHODS).map(|it| format!("| `{}` | {} |", it.signature, it.doc));
+    assert_eq!(rows.find(|row| !manual.contains(row)), None);
+}

@@ -106,3 +106,9 @@ proptest! {
         prop_assert_eq!(claimed(&sentence).is_some(), is_claim(&sentence));
     }
 }
+
+#[test]
+fn the_manual_has_every_phrase() {
+    let manual = include_str!("../../../docs/phrases.md");
+    assert_eq!(examples().find(|example| !manual.contains(&format!("`{example}`"))), None);
+}

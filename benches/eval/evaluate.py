@@ -1,0 +1,150 @@
+"""Measures a model through the burunner binary: MiniWoB++ tasks, and claims that are known to be true or false.
+
+Arguments that are not listed here go to `burunner run`, as in: --llm ollama --model smollm2:1.7b
+"""
+
+import argparse
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import time
+import tomllib
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from pages import HERE, Pages, fetch
+
+MAX_STEPS = 3
+CASE_TIMEOUT = 180
+
+
+@dataclass
+class Run:
+    status: str  # Allure's: passed, failed or broken
+    tokens: int
+    seconds: float
+
+
+@dataclass
+class Task(Run):
+    name: str
+    sentence: str
+    solved: bool
+    replays: bool
+
+    def __str__(self) -> str:
+        verdict = "unsolved" if not self.solved else "solved, replays" if self.replays else "solved, no replay"
+        return f"{self.name:26} {verdict:18} {self.status:7} {self.tokens:6} tokens {self.seconds:4.0f} s"
+
+
+@dataclass
+class Claim(Run):
+    sentence: str
+    is_true: bool
+
+    def __str__(self) -> str:
+        return f"{str(self.is_true).lower():6} {self.status:7} {self.tokens:6} tokens {self.seconds:4.0f} s  {self.sentence}"
+
+
+@dataclass
+class Bench:
+    command: list[str]
+    pages: Pages
+    out: Path
+
+    def run(self, name: str, path: str, sentence: str | None, *flags: str) -> Run:
+        """Runs one case, and keeps its suite, lock file, output and Allure results in a folder of its own."""
+        folder = self.out / name
+        results = folder / ("frozen" if flags else "results")
+        shutil.rmtree(results, ignore_errors=True)
+        results.mkdir(parents=True)
+        steps = [{"navigate": self.pages.url + path}, *([sentence.replace("${", "$${")] if sentence else [])]
+        config = {"max_steps": MAX_STEPS, "case_timeout": CASE_TIMEOUT, "step_timeout": 2, "retry_count": 0}
+        suite = folder / "suite.yaml"
+        suite.write_text(json.dumps({"config": config, "cases": [{"name": name, "steps": steps}]}), "utf-8")
+
+        self.pages.heard.clear()
+        started = time.monotonic()
+        command = [*self.command, str(suite), "--results-dir", str(results), *flags]
+        quiet = {**os.environ, "NO_COLOR": "1", "BURUNNER_NOTIFY_CHANNEL": "", "BURUNNER_ENV": ""}
+        done = subprocess.run(command, env=quiet, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8")
+        results.with_suffix(".txt").write_text(done.stdout, "utf-8")
+        result = next(results.glob("*-result.json"), None)
+        tokens = re.search(r"total=(\d+)", done.stdout)
+        if not result or not tokens:
+            sys.exit(f"burunner did not run {suite}:\n{done.stdout}")
+        return Run(json.loads(result.read_bytes())["status"], int(tokens[1]), round(time.monotonic() - started, 1))
+
+    def task(self, name: str, seed: int) -> Task:
+        path = f"/miniwob/{name}.html?seed={seed}"
+        self.run(name, path, None)
+        sentence = self.pages.heard["task"]
+        run = self.run(name, path, sentence)
+        solved = self.is_rewarded()
+        # A case that did not pass has no recording.
+        replayed = solved and run.status == "passed" and self.run(name, path, sentence, "--frozen").status == "passed"
+        return Task(**asdict(run), name=name, sentence=sentence, solved=solved, replays=replayed and self.is_rewarded())
+
+    def is_rewarded(self) -> bool:
+        """Some tasks give part of the reward for part of the work, which does not count."""
+        return self.pages.heard.get("reward") == 1
+
+    def claim(self, number: int, sentence: str, is_true: bool) -> Claim:
+        run = self.run(f"claim-{str(is_true).lower()}-{number}", "/claims.html", sentence)
+        return Claim(**asdict(run), sentence=sentence, is_true=is_true)
+
+    def note(self, result: Run) -> None:
+        print(result, flush=True)
+        with (self.out / "results.jsonl").open("a", encoding="utf-8") as file:
+            print(json.dumps(asdict(result), ensure_ascii=False), file=file)
+
+
+def summary(tasks: list[Task], claims: list[Claim]) -> str:
+    solved = [task for task in tasks if task.solved]
+    true = [claim.status for claim in claims if claim.is_true]
+    false = [claim.status for claim in claims if not claim.is_true]
+    runs: list[Run] = [*tasks, *claims]
+    return f"""
+Tasks solved: {len(solved)} of {len(tasks)}
+  as literal phrases, without the model: {sum(task.tokens == 0 for task in solved)}
+  solved again by a frozen replay: {sum(task.replays for task in solved)}
+Tasks unsolved though their step passed: {sum(task.status == "passed" and not task.solved for task in tasks)}
+False passes: {false.count("passed")} of {len(false)} false claims
+False failures: {len(true) - true.count("passed")} of {len(true)} true claims
+Errors, counted above as not passed: {sum(run.status == "broken" for run in runs)}
+Tokens: {sum(task.tokens for task in tasks)} for tasks, {sum(claim.tokens for claim in claims)} for claims
+Time: {sum(run.seconds for run in runs):.0f} s"""
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
+    parser.add_argument("--bin", default="target/debug/burunner")
+    parser.add_argument("--out", type=Path, default=Path("target/eval"), help="each run gets a folder in this one")
+    parser.add_argument("--tuning", action="store_true", help="the tuning tasks, in place of all that is reported")
+    parser.add_argument("--only", default="", metavar="REGEX", help="of a task's name or a claim's text")
+    options, flags = parser.parse_known_args()
+
+    sets = tomllib.loads((HERE / "tasks.toml").read_text("utf-8"))
+    pages = Pages(fetch(sets["package"], options.out / sets["package"]))
+    bench = Bench([options.bin, "run", *flags], pages, options.out / time.strftime("%Y%m%d-%H%M%S"))
+    tasks: list[Task] = []
+    claims: list[Claim] = []
+    for name in sets["tuning" if options.tuning else "reported"]:
+        if re.search(options.only, name):
+            tasks.append(bench.task(name, sets["seed"]))
+            bench.note(tasks[-1])
+    for truth, sentences in ({} if options.tuning else sets["claims"]).items():
+        for number, sentence in enumerate(sentences, 1):
+            if re.search(options.only, sentence):
+                claims.append(bench.claim(number, sentence, truth == "true"))
+                bench.note(claims[-1])
+    if not tasks and not claims:
+        parser.error("--only selects nothing")
+    print(f"{summary(tasks, claims)}\nEvery run is in {bench.out}")
+
+
+if __name__ == "__main__":
+    main()

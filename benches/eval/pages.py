@@ -1,0 +1,59 @@
+"""Serves the MiniWoB++ pages and the page of claims on loopback, and hears what the episodes report."""
+
+import json
+import subprocess
+import sys
+import threading
+import zipfile
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import Any
+
+HERE = Path(__file__).parent
+
+
+def fetch(package: str, folder: Path) -> Path:
+    """Unpacks the package's pages once, without installing or running any of its code."""
+    pages = folder / "miniwob" / "html"
+    if not pages.exists():
+        download = ["pip", "download", "--quiet", "--no-deps", "--only-binary=:all:", "--dest", str(folder), package]
+        subprocess.run([sys.executable, "-m", *download], check=True)
+        with zipfile.ZipFile(next(folder.glob("*.whl"))) as wheel:
+            wheel.extractall(folder)
+    return pages
+
+
+class Pages(ThreadingHTTPServer):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(("127.0.0.1", 0), partial(Handler, directory=str(folder)))
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.heard: dict[str, Any] = {}
+        threading.Thread(target=self.serve_forever, daemon=True).start()
+
+
+class Handler(SimpleHTTPRequestHandler):
+    server: Pages
+
+    def do_GET(self) -> None:
+        file = Path(self.translate_path(self.path))
+        if file.name == "claims.html":
+            self.send_page((HERE / file.name).read_bytes())
+        elif file.suffix == ".html" and file.exists():
+            episode = b'<script type="module">' + (HERE / "episode.js").read_bytes() + b"</script>"
+            self.send_page(file.read_bytes() + episode)
+        else:
+            super().do_GET()
+
+    def do_POST(self) -> None:
+        self.server.heard[self.path.lstrip("/")] = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.send_page(b"")
+
+    def send_page(self, body: bytes) -> None:
+        self.send_response(200)
+        self.send_header("Content-Type", "text/html; charset=utf-8")
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, format: str, *args: Any) -> None:
+        pass
