@@ -19,7 +19,7 @@ pub(super) struct Token {
 
 /// A key for a host that is not IBM's stays with that host.
 pub(super) fn request(client: &Client, base_url: &Url, settings: &ModelSettings) -> RequestBuilder {
-    let host = if settings.profile().owns(base_url) { CLOUD.into() } else { base_url.origin().ascii_serialization() };
+    let host = if settings.is_at_provider() { CLOUD.into() } else { base_url.origin().ascii_serialization() };
     let form =
         [("grant_type", "urn:ibm:params:oauth:grant-type:apikey"), ("apikey", settings.key().unwrap_or_default())];
     client.post(format!("{host}/identity/token")).header("accept", "application/json").form(&form)

@@ -1,8 +1,10 @@
 //! Asks a model a question. A provider is a row of a table over a few wire formats.
 
+mod choice;
 mod client;
 mod error;
 mod iam;
+mod key;
 mod manner;
 mod providers;
 mod rejection;
@@ -10,9 +12,10 @@ mod schema;
 mod settings;
 mod wire;
 
+pub use choice::ModelChoice;
 pub use client::Models;
 pub use error::ModelError;
-pub use settings::{ModelChoice, ModelSettings};
+pub use settings::ModelSettings;
 
 use crate::event::Tokens;
 

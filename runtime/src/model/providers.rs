@@ -5,6 +5,7 @@ use url::Url;
 
 use super::manner::Format;
 use super::wire::{Wire, anthropic, chat, gemini, ollama};
+use crate::vars::Vars;
 
 pub(super) struct Profile {
     pub wire: Wire,
@@ -167,6 +168,18 @@ pub(super) fn profile(provider: Provider) -> Profile {
             key_variables: &["UNBOUND_API_KEY"],
             ..CHAT
         },
+    }
+}
+
+/// The address that the provider's own tools would use.
+pub(super) fn own_url(provider: Provider, vars: &Vars) -> Option<String> {
+    let profile = profile(provider);
+    match profile.url_variable.and_then(|name| vars.get(name)) {
+        // `OLLAMA_HOST` may leave out the scheme and the port.
+        Some(host) if provider == Provider::Ollama && !host.contains("://") => {
+            Some(format!("http://{host}{}", if host.contains(':') { "" } else { ":11434" }))
+        }
+        named => named.or(profile.base_url).map(String::from),
     }
 }
 

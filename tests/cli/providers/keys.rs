@@ -48,6 +48,7 @@ fn a_key_goes_only_to_the_provider_and_address_that_it_is_for() {
         ("", "_API_KEY=shared-key", "", "provider=grok", ""),
         ("key=flags-key", "", "", "provider=grok", ""),
         ("", "", "key=files-key", "provider=grok", ""),
+        ("key=flags-key", "", "key=files-key", "provider=grok", ""),
         ("", "", "key=files-key", "provider=grok key=cases-key", "cases-key"),
         ("", "_API_KEY=shared-key _BASE_URL=https://gate.example", "", "provider=grok", "shared-key"),
         // Another address.

@@ -1,0 +1,69 @@
+//! What the flags, a suite or the variables say about the model.
+
+use burunner_compiler::plan::Provider;
+use secrecy::{ExposeSecret, SecretString};
+use url::Url;
+
+use crate::vars::Vars;
+
+pub(super) const KEY_VARIABLE: &str = "BURUNNER_LLM_API_KEY";
+
+/// One layer of settings.
+#[derive(Clone, Default)]
+pub struct ModelChoice {
+    pub provider: Option<Provider>,
+    pub model: Option<String>,
+    pub temperature: Option<f64>,
+    pub base_url: Option<String>,
+    pub api_key: Option<SecretString>,
+}
+
+impl ModelChoice {
+    pub(super) fn from_vars(vars: &Vars) -> Result<Self, String> {
+        let providers = format!("one of {}", Provider::NAMES.join(", "));
+        let temperature = |text: &str| text.parse().ok().filter(|number| (0.0..=2.0).contains(number));
+        Ok(Self {
+            provider: parsed(vars, "BURUNNER_LLM_PROVIDER", &providers, Provider::from_name)?,
+            model: vars.get("BURUNNER_LLM_MODEL").map(String::from),
+            temperature: parsed(vars, "BURUNNER_LLM_TEMPERATURE", "a number from 0 to 2", temperature)?,
+            base_url: vars.get("BURUNNER_LLM_BASE_URL").map(String::from),
+            api_key: vars.get(KEY_VARIABLE).map(SecretString::from),
+        })
+    }
+
+    /// A layer that names another provider says nothing about this one.
+    pub(super) fn is_about(&self, provider: Provider) -> bool {
+        self.provider.is_none_or(|named| named == provider)
+    }
+
+    pub(super) fn model(&self) -> Option<&str> {
+        filled(self.model.as_deref())
+    }
+
+    pub(super) fn url(&self) -> Option<&str> {
+        filled(self.base_url.as_deref())
+    }
+
+    pub(super) fn key(&self) -> Option<&str> {
+        filled(self.api_key.as_ref().map(ExposeSecret::expose_secret))
+    }
+}
+
+/// The error does not quote the text, which may hold a password.
+pub(super) fn parse_url(text: &str) -> Result<Url, String> {
+    let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    url.ok_or_else(|| "the base URL (--base-url, llm_base_url, BURUNNER_LLM_BASE_URL) is not an http(s):// URL".into())
+}
+
+pub(super) fn parsed<T>(
+    vars: &Vars,
+    name: &str,
+    wanted: &str,
+    parse: impl Fn(&str) -> Option<T>,
+) -> Result<Option<T>, String> {
+    vars.get(name).map(|text| parse(text).ok_or_else(|| format!("{name} is {text:?}; expected {wanted}"))).transpose()
+}
+
+fn filled(text: Option<&str>) -> Option<&str> {
+    text.map(str::trim).filter(|text| !text.is_empty())
+}
