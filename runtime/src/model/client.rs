@@ -95,12 +95,8 @@ impl Models {
             }
             let call = account.with_manner(settings, |manner| Call::new(settings, base_url, question, manner))?;
             let outcome = self.call(account, &call).await;
-            let Err(Problem::Rejected(said) | Problem::WrongPlace { said, .. } | Problem::Busy { said, wait: None }) =
-                &outcome
-            else {
-                return outcome;
-            };
-            match account.with_manner(settings, |manner| manner.concede(&call.optional, said)) {
+            let Err(Problem::Rejected(said)) = &outcome else { return outcome };
+            match account.with_manner(settings, |manner| manner.concede(&call.optional, said, &settings.model)) {
                 Some(part) => tracing::warn!("{} does not take {part}, so the run goes on without", settings.model),
                 None => return outcome,
             }

@@ -47,6 +47,8 @@ pub(super) enum Problem {
     Busy { said: String, wait: Option<Duration> },
     #[error("the request was rejected ({0})")]
     Rejected(String),
+    #[error("the prompt is too long for it ({0})")]
+    TooLong(String),
     #[error("{address} did not answer as this provider does ({said}); check the base URL and the model's name")]
     WrongPlace { address: String, said: String },
     #[error("the reply was truncated at the model's token limit")]

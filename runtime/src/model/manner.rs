@@ -66,8 +66,10 @@ impl Manner {
     }
 
     /// Gives up the part of `sent` that `complaint` is about, and names it.
-    pub fn concede(&mut self, sent: &Optional, complaint: &str) -> Option<&'static str> {
-        let lower = complaint.to_lowercase();
+    pub fn concede(&mut self, sent: &Optional, complaint: &str, model: &str) -> Option<&'static str> {
+        // A model's name may have `vision` or `thinking` in it.
+        let is_name = |word: &str| word.trim_matches(|c: char| c.is_ascii_punctuation()) == model;
+        let lower = complaint.split(' ').filter(|word| !is_name(word)).collect::<Vec<_>>().join(" ").to_lowercase();
         let is_about = |words: &[&str]| words.iter().any(|word| lower.contains(word));
         if let Some(field) = sent.fields.iter().find(|field| lower.contains(**field)) {
             self.fields.remove(field);

@@ -27,6 +27,9 @@ const EMPTY_ACCOUNT: &[&str] = &[
 const WRONG_KEY: &[&str] = &["api key not valid", "api key expired", "incorrect api key", "api key could not be found"];
 const FILTERED: &[&str] =
     &["content_filter", "content_policy_violation", "data_inspection_failed", "content exists risk"];
+const TOO_LONG: &[&str] = &["context length", "context_length", "prompt is too long", "model token limit"];
+/// Some servers say with 404 or 500 that they do not take a part of the request.
+const UNSUPPORTED: &[&str] = &["not support", "unsupported", "support image", "invalid json schema"];
 
 const MESSAGES: &[&str] = &["/error/message", "/errors/0/message", "/message", "/errorMessage", "/detail", "/error"];
 const CODES: &[&str] = &["/error/code", "/error/type", "/error/param", "/errors/0/code", "/code"];
@@ -50,6 +53,8 @@ pub(super) fn read(
         code if code == 402 || mentions(EMPTY_ACCOUNT) => Problem::EmptyAccount(said),
         _ if mentions(FILTERED) => Problem::Filtered(said),
         code if matches!(code, 401 | 403) || mentions(WRONG_KEY) => Problem::Denied { said, advice: to.key_advice() },
+        400 | 413 if mentions(TOO_LONG) => Problem::TooLong(said),
+        404 | 500 if mentions(UNSUPPORTED) => Problem::Rejected(said),
         _ if should_retry => Problem::Busy { said, wait: wait(headers, &json) },
         200..400 | 404 | 405 => Problem::WrongPlace { address, said },
         _ => Problem::Rejected(said),

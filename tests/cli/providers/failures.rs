@@ -42,7 +42,11 @@ fn a_key_that_ibm_does_not_know_never_reaches_the_model() {
 fn other_errors_say_what_the_server_said_and_spoil_only_their_own_call() {
     let filtered = json!({ "error": { "code": "content_filter", "message": "The prompt triggered a policy" } });
     for (provider, reply, says) in [
-        ("openai", rejection(400, "The maximum context length is 8192"), "rejected (HTTP 400: The maximum context"),
+        (
+            "openai",
+            rejection(400, "The maximum context length is 8192, with the schema"),
+            "too long for it (HTTP 400: The",
+        ),
         ("azure_openai", Reply::new(400, filtered), "content filter"),
         ("mistral", Reply::new(422, json!({ "detail": [{ "msg": "Field required" }] })), "Field required"),
         ("ollama", Reply::new(404, json!({ "error": "model 'm' not found" })), "model 'm' not found"),
@@ -117,4 +121,20 @@ fn an_ollama_model_without_vision_is_not_left_to_judge_blind() {
     assert!(bench.ask(&judge).unwrap_err().to_string().contains("needs a model that takes images"));
     bench.ask(&question()).unwrap();
     assert_eq!(bench.sent("/messages/3/images"), json!([["UE5H"], null]));
+}
+
+#[test]
+fn only_the_part_that_the_server_does_not_take_is_given_up() {
+    // What the server says first, and whether the next request still has its schema and its image.
+    for (status, message, kept) in [
+        (400, "response_format is not supported by `llama-vision`.", [false, true]),
+        (500, "image input is not supported", [true, false]),
+        (404, "No endpoints found that support image input", [true, false]),
+        (429, "Too many images a minute", [true, true]),
+    ] {
+        let bench = Bench::with("openai", &[("BURUNNER_LLM_MODEL", "llama-vision")]);
+        let bench = bench.answers([rejection(status, message).header("retry-after", "0"), chat_reply("{}")]);
+        bench.ask(&question()).unwrap();
+        assert_eq!(["json_schema", "image_url"].map(|part| bench.requests()[1].body.contains(part)), kept, "{message}");
+    }
 }
