@@ -1,10 +1,12 @@
 //! The compiler's entry point.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use crate::diagnostic::{Code, Diagnostic};
-use crate::plan::Plan;
-use crate::source::{Files, Source, Span};
+use crate::check::{self, Table};
+use crate::diagnostic::Diagnostic;
+use crate::plan::{Plan, Sentence, Step};
+use crate::source::{Files, Source};
 
 #[derive(Debug, Clone, Default)]
 pub struct Options {
@@ -39,13 +41,15 @@ pub struct Compilation {
     pub diagnostics: Vec<Diagnostic>,
     /// All that could be understood, even where there are errors.
     pub(crate) plan: Plan,
+    /// The columns and the source of each of the plan's tables.
+    pub(crate) tables: Vec<Table>,
+    /// For each of the plan's files, the steps of all its presets and cases, which need not all be in the plan.
+    pub(crate) steps: Vec<Vec<Arc<[Step]>>>,
 }
 
 /// Reads and checks `suites`, whose paths are absolute, with the files that they name and their lock files.
-pub fn compile(_files: &dyn Files, suites: &[PathBuf], _options: &Options) -> Compilation {
-    let sources = vec![Source::new(suites.first().cloned().unwrap_or_default(), "")];
-    let diagnostics = vec![Diagnostic::new(Code::Syntax, Span::default(), "the checker has not landed yet")];
-    Compilation { sources, diagnostics, plan: Plan::default() }
+pub fn compile(files: &dyn Files, suites: &[PathBuf], options: &Options) -> Compilation {
+    check::run(files, suites, options)
 }
 
 impl Compilation {
@@ -53,8 +57,17 @@ impl Compilation {
         self.diagnostics.iter().any(Diagnostic::is_error)
     }
 
-    /// The plan, unless there are errors.
+    /// The plan, unless there are errors. It gets its source lines and sentences here, since only a run needs them.
     pub fn into_plan(self) -> Option<Plan> {
-        (!self.has_errors()).then_some(self.plan)
+        let mut plan = (!self.has_errors()).then_some(self.plan)?;
+        let texts: Vec<String> = self.sources[..plan.files.len()].iter().map(Source::public_text).collect();
+        for at in plan.positions().collect::<Vec<_>>() {
+            let line = || texts[at.file][self.sources[at.file].line_range(at.line)].to_owned();
+            plan.files[at.file].lines.entry(at.line).or_insert_with(line);
+        }
+        for (file, steps) in plan.files.iter_mut().zip(&self.steps) {
+            file.sentences = steps.iter().flat_map(|steps| Step::sentences(steps)).map(Sentence::key).collect();
+        }
+        Some(plan)
     }
 }

@@ -5,6 +5,7 @@
 //! - Every value keeps its byte span from the first parse to the run-time failure.
 //! - One table describes the keys. The checker, completion, hover, the JSON Schema and the reference come from it.
 
+mod check;
 mod compile;
 pub mod data;
 pub mod detect;
@@ -16,6 +17,7 @@ pub mod limits;
 pub mod literal;
 pub mod lock;
 pub mod plan;
+mod read;
 pub mod source;
 mod suggest;
 mod yaml;

@@ -40,6 +40,11 @@ impl Span {
         self.start as usize..self.end as usize
     }
 
+    /// The spans that start inside this one, as a range in their order.
+    pub(crate) fn starting_inside(self) -> Range<Self> {
+        Self { end: 0, ..self }..Self { start: self.end, end: 0, ..self }
+    }
+
     /// From the start of this span to the end of `last`.
     pub(crate) fn to(self, last: Self) -> Self {
         Self { end: self.end.max(last.end), ..self }

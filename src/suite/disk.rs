@@ -13,6 +13,8 @@ impl Files for Disk {
             // A device or a pipe that a stranger's suite names might never end.
             metadata if !metadata.is_file() => Err(io::Error::other("it is not a regular file")),
             metadata if metadata.len() > limit => Err(io::ErrorKind::FileTooLarge.into()),
+            // Files under /proc claim to be empty, and one of them holds the process environment.
+            metadata if metadata.len() == 0 => Ok(Vec::new()),
             _ => fs::read(path),
         }
     }

@@ -6,6 +6,7 @@ mod render;
 pub use code::{Code, Explanation, reference};
 pub use render::Renderer;
 
+use crate::expr::{Problem, ProblemKind};
 use crate::source::Span;
 use crate::suggest::{listing, nearest};
 use crate::yaml;
@@ -77,6 +78,22 @@ impl Diagnostic {
         Self { code, severity, span, message, labels: Vec::new(), help: None, fix: None }
     }
 
+    /// A problem of an expression, whose own span is `span` in the file.
+    pub(crate) fn of_problem(span: Span, problem: Problem) -> Self {
+        let code = match problem.kind {
+            ProblemKind::Syntax => Code::BadExpression,
+            ProblemKind::UnknownFunction => Code::UnknownFunction,
+            ProblemKind::Type => Code::TypeMismatch,
+            ProblemKind::Limit => Code::Limit,
+        };
+        let diagnostic = Self::new(code, span, problem.message);
+        // A quotation mark could end the YAML scalar that the expression is in.
+        match problem.fix.filter(|text| !text.contains(['"', '\''])) {
+            Some(text) => diagnostic.change_to(&text),
+            None => diagnostic,
+        }
+    }
+
     pub(crate) fn repeated_key(name: &str, again: Span, first: Span) -> Self {
         Self::new(Code::DuplicateKey, again, format!("`{name}` is given twice")).label(first, "it is first given here")
     }
@@ -98,6 +115,12 @@ impl Diagnostic {
         self.edits(title, vec![Edit { span, text: text.into() }])
     }
 
+    /// Offers `text` in place of what is at this diagnostic's place.
+    pub(crate) fn change_to(self, text: &str) -> Self {
+        let span = self.span;
+        self.fix(format!("change it to `{}`", text.trim()), span, text)
+    }
+
     /// Offers to put `text`, which stands at `span`, in quotes.
     pub(crate) fn quote(self, span: Span, text: &str) -> Self {
         self.fix("put it in quotes", span, yaml::quoted(text))
@@ -105,11 +128,10 @@ impl Diagnostic {
 
     /// Offers the one of `known` that `word`, at this diagnostic's place, was meant to be; else names them.
     pub(crate) fn suggest<'a>(self, word: &str, what: &str, known: impl Iterator<Item = &'a str> + Clone) -> Self {
-        let span = self.span;
         match nearest(word, known.clone()) {
-            Some(meant) => self.fix(format!("change it to `{meant}`"), span, meant),
+            Some(meant) => self.change_to(meant),
             None if known.clone().next().is_none() => self,
-            None => self.help(format!("{what}: {}", listing(known))),
+            None => self.help(format!("{what} {}", listing(known))),
         }
     }
 

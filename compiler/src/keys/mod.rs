@@ -78,12 +78,12 @@ pub(crate) enum Kind {
     Either(&'static [Kind]),
 }
 
-const fn key(name: &'static str, kind: Kind, doc: &'static str) -> Key {
+pub(crate) const fn key(name: &'static str, kind: Kind, doc: &'static str) -> Key {
     Key { name, aliases: &[], kind, required: false, doc }
 }
 
 impl Key {
-    const fn required(self) -> Self {
+    pub const fn required(self) -> Self {
         Self { required: true, ..self }
     }
 
@@ -104,6 +104,18 @@ impl Shape {
 
     pub fn keys(&'static self) -> impl Iterator<Item = &'static Key> + Clone {
         std::iter::successors(Some(self), |shape| shape.base).flat_map(|shape| shape.own)
+    }
+
+    /// What to do about a key that this shape does not have, and that is no slip for one of its own.
+    pub fn advice_on(&'static self, name: &str) -> String {
+        let takes_it = |key: &&Key| {
+            key.kind.alternatives().iter().any(|it| matches!(it, Kind::Map(inner) if inner.key(name).is_some()))
+        };
+        match self.keys().filter(takes_it).collect::<Vec<_>>()[..] {
+            [holder] => format!("it belongs inside `{}`", holder.name),
+            [_, _, ..] if self.name == steps::STEP.name => "it belongs inside the step's argument".into(),
+            _ => format!("its keys are {}", crate::suggest::listing(self.keys().map(|key| key.name))),
+        }
     }
 
     /// The key that has this spelling.

@@ -8,7 +8,8 @@ use crate::plan::{Channel, Provider};
 /// About eleven days: long enough for any wait, and short enough for any clock.
 const MOST_SECONDS: f64 = 1e6;
 const SECONDS: Kind = Number { min: 0.0, max: MOST_SECONDS };
-const PIXELS: Kind = Integer { min: 1, max: 16384 };
+pub const MOST_PIXELS: u32 = 16384;
+const PIXELS: Kind = Integer { min: 1, max: MOST_PIXELS };
 const POSITIVE: Kind = Integer { min: 1, max: u32::MAX };
 
 pub static CASES: Kind = List(&Map(&CASE));

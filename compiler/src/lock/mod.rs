@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub use read::LockError;
-pub(crate) use read::read;
+pub(crate) use read::{Located, read};
 use serde::{Deserialize, Serialize};
 pub(crate) use write::step_yaml;
 

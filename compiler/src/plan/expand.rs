@@ -11,8 +11,8 @@ use crate::suggest::listing;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum CasesError {
-    #[error("the plan has no environment `{name}`; it has {known}")]
-    UnknownEnvironment { name: String, known: String },
+    #[error("the plan has no environment `{name}` for {file}; it has {known}")]
+    UnknownEnvironment { file: String, name: String, known: String },
     #[error("only the environments define `{variable}`; choose one of {known} with --env")]
     NeedsEnvironment { variable: String, known: String },
     #[error("the filter of the case `{case}` fails: {cause}")]
@@ -33,12 +33,14 @@ impl Plan {
 
     /// Like [`Self::cases`], for showing them: the values that only environments have may be missing.
     pub fn listed_cases(&self, environment: Option<&str>) -> Result<Vec<Case>, CasesError> {
-        let known = self.environments();
-        if let Some(name) = environment.filter(|name| !known.is_empty() && !known.contains(name)) {
-            return Err(CasesError::UnknownEnvironment { name: name.into(), known: listing(known) });
-        }
         let mut cases = Vec::new();
-        for suite in &self.suites {
+        for suite in self.suites.iter().filter(|suite| !suite.cases.is_empty()) {
+            let known = &suite.environments;
+            if let Some(name) = environment.filter(|&name| !known.is_empty() && !known.contains_key(name)) {
+                let file = self.files[suite.cases[0].at.file].path.clone();
+                let known = listing(known.keys().map(String::as_str));
+                return Err(CasesError::UnknownEnvironment { file, name: name.into(), known });
+            }
             for outline in &suite.cases {
                 for (_, case) in self.expand(outline, suite.layer(environment)) {
                     cases.push(case.map_err(|cause| CasesError::Filter { case: outline.name.clone(), cause })?);

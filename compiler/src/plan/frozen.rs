@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Case, Known, Plan, Position, Sentence, Step, StepKind};
-use crate::expr::Expr;
+use super::{Action, Case, Known, Plan, Position, Sentence, Step, StepKind};
 use crate::literal;
 
 impl Plan {
@@ -17,7 +16,10 @@ impl Plan {
             while let Some(step) = pending.pop() {
                 let needs_model = match &step.kind {
                     _ if found.contains_key(&step.at) => false,
-                    StepKind::Sentence(sentence) => !self.can_run(sentence, step.at, case, &known, environment),
+                    StepKind::Sentence(sentence) => {
+                        !self.is_recorded(sentence, step.at, case, &known, environment)
+                            && sentence.literal(&known).is_none()
+                    }
                     StepKind::Judge(_) | StepKind::Llm { .. } => true,
                     StepKind::Loop { steps, .. } => {
                         pending.extend(steps);
@@ -33,8 +35,8 @@ impl Plan {
         found.into_iter().collect()
     }
 
-    /// A value that is not known yet gets the benefit of the doubt.
-    fn can_run(
+    /// A value that is not known yet may be the one that a recording is for.
+    pub(crate) fn is_recorded(
         &self,
         sentence: &Sentence,
         at: Position,
@@ -47,8 +49,13 @@ impl Plan {
             let hole = sentence.text.holes().find(|hole| hole.source() == source);
             hole.is_some_and(|hole| known.text(hole).is_none_or(|value| value == recorded))
         };
-        let url_unless_known = |hole: &Expr| known.text(hole).or_else(|| Some("/".into()));
         self.files[at.file].lock.candidates(&sentence.key(), environment, row, may_equal).next().is_some()
-            || literal::read(&sentence.text, &url_unless_known).is_some()
+    }
+}
+
+impl Sentence {
+    /// Its meaning as a literal phrase. A value that is not known yet may be a URL.
+    pub(crate) fn literal(&self, known: &Known) -> Option<Vec<Action>> {
+        literal::read(&self.text, &|hole| known.text(hole).or_else(|| Some("/".into())))
     }
 }

@@ -60,6 +60,10 @@ impl Step {
         })
     }
 
+    pub(crate) fn sentences(steps: &[Self]) -> impl Iterator<Item = &Sentence> {
+        Self::walk(steps).filter_map(|step| if let StepKind::Sentence(it) = &step.kind { Some(it) } else { None })
+    }
+
     /// The variable that this step sets.
     pub(crate) fn saves(&self) -> Option<&str> {
         match &self.kind {

@@ -65,7 +65,7 @@ pub(crate) struct Preset {
 }
 
 /// A case as it is written.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Outline {
     pub at: Position,

@@ -20,16 +20,17 @@ impl Node {
         self.locator_of(self.text().unwrap_or_default(), source)
     }
 
-    /// For a `text` that is this scalar's, perhaps with characters put in.
+    /// For a `text` that is this scalar's, perhaps trimmed or with characters put in.
     pub fn locator_of(&self, text: &str, source: &str) -> Locator {
         let style = if let Content::Scalar(_, style) = self.content { style } else { Style::Plain };
-        let mut range = self.span.range();
-        if matches!(style, Style::SingleQuoted | Style::DoubleQuoted) {
-            range = range.start + 1..range.end - 1;
-        }
-        let written = &source[range.clone()];
-        let offsets = (written != text).then(|| align(written, text, style));
-        Locator { body: Span::new(self.span.file(), range), offsets }
+        let body = self.unquoted_span();
+        let written = &source[body.range()];
+        Locator { body, offsets: (written != text).then(|| align(written, text, style)) }
+    }
+
+    pub fn unquoted_span(&self) -> Span {
+        let Content::Scalar(_, Style::SingleQuoted | Style::DoubleQuoted) = self.content else { return self.span };
+        Span::new(self.span.file(), self.span.range().start + 1..self.span.range().end - 1)
     }
 }
 

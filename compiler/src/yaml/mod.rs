@@ -9,7 +9,7 @@ mod tests;
 use std::sync::Arc;
 
 pub(crate) use locate::Locator;
-pub(crate) use recover::{full_width_colon, parse, quoted};
+pub(crate) use recover::{bad_colon, open_marks, parse, quoted};
 
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;

@@ -26,8 +26,9 @@ fn pattern(pattern: &str) -> Regex {
 
 /// The indentation and dashes of a line, and then its key if it has one.
 static LINE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"^( *(?:- +)*)((?:[\w.-]+|"[^"]*"): +)?"#));
-static FULL_WIDTH_COLON: LazyLock<Regex> = LazyLock::new(|| pattern(r"^ *(?:(?:- +)+[a-z_]+|\w+)(： ?)"));
-static CRAMPED_COLON: LazyLock<Regex> = LazyLock::new(|| pattern(r"^ *(?:- +)*[a-z_]+(:)[^\s/]"));
+/// After a dash only a key of ours counts, since a sentence may start with a word and a colon.
+static BAD_COLON: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^ *(?:(?:- +)+[a-z_]+|\w+)(?:(： ?)|(:)(?:[^\s/]|/[^/]|/$))"));
 /// A value inside brackets that has a `${…}` and no quotes.
 static BARE_HOLE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r#"(?:[\[,]|: ) *((?:[^\s"'\[\]{},:](?:[^\[\]{},:]|:\S)*?)??\$\{[^}]*\}(?:\$\{[^}]*\}|[^\[\]{},])*)"#)
@@ -63,13 +64,16 @@ pub(crate) fn quoted(text: &str) -> String {
     if text.contains(['"', '\\']) { format!("'{}'", text.replace('\'', "''")) } else { format!("\"{text}\"") }
 }
 
-/// The report on a `line` that starts at `start` with a key and a full-width colon.
-pub(crate) fn full_width_colon(file: usize, start: usize, line: &str) -> Option<Diagnostic> {
-    let colon = FULL_WIDTH_COLON.captures(line)?.get(1)?;
+/// The report on a `line`, which starts at `start`, whose key has a full-width colon or no space after its colon.
+pub(crate) fn bad_colon(file: usize, start: usize, line: &str) -> Option<Diagnostic> {
+    let found = BAD_COLON.captures(line)?;
+    let colon = found.get(1).or(found.get(2))?;
     let span = Span::new(file, start + colon.start()..start + colon.end());
-    let replacement = if line[colon.end()..].trim().is_empty() { ":" } else { ": " };
-    let diagnostic = Diagnostic::new(Code::FullWidthColon, span, "this key ends in a full-width colon");
-    Some(diagnostic.fix("write `:` and a space", span, replacement))
+    let diagnostic = match colon.as_str() {
+        ":" => Diagnostic::new(Code::Syntax, span, "the colon after a key needs a space after it"),
+        _ => Diagnostic::new(Code::FullWidthColon, span, "this key ends in a full-width colon"),
+    };
+    Some(diagnostic.fix("write `:` and a space", span, if line[colon.end()..].trim().is_empty() { ":" } else { ": " }))
 }
 
 struct Repair<'a> {
@@ -177,21 +181,16 @@ impl Repair<'_> {
         true
     }
 
-    /// A key whose colon is full-width, or has no space after it.
     fn colon(&mut self, line: &Range<usize>) -> bool {
-        let text = &self.patched[line.clone()];
-        if let Some(diagnostic) = full_width_colon(self.file, line.start, text) {
-            self.overwrite(diagnostic.span.range(), ":", " ");
-            self.report(diagnostic);
-            return true;
+        let Some(diagnostic) = bad_colon(self.file, line.start, &self.patched[line.clone()]) else { return false };
+        let mut colon = diagnostic.span.range();
+        // A full-width colon has the bytes for a colon and a space. A narrow one has to take them from the value.
+        if colon.len() == 1 {
+            colon.end = line.end;
+            self.lose(colon.start);
         }
-        let Some(colon) = CRAMPED_COLON.captures(text).and_then(|found| found.get(1)) else { return false };
-        let colon = line.start + colon.start();
-        let span = self.span(colon..colon + 1);
-        let diagnostic = Diagnostic::new(Code::Syntax, span, "the colon after a key needs a space after it");
-        self.report(diagnostic.fix("add the space", span, ": "));
-        self.overwrite(colon..line.end, ":", " ");
-        self.lose(colon);
+        self.overwrite(colon, ":", " ");
+        self.report(diagnostic);
         true
     }
 
@@ -319,7 +318,7 @@ fn is_closed_below(rest: &str, line: &Range<usize>, text: &str) -> bool {
 }
 
 /// The brackets, and at most one quote, that are still open at the end of `text`, with their offsets.
-fn open_marks(text: &str) -> Vec<(usize, char)> {
+pub(crate) fn open_marks(text: &str) -> Vec<(usize, char)> {
     let mut open: Vec<(usize, char)> = Vec::new();
     let mut previous = ',';
     let mut chars = text.char_indices().peekable();

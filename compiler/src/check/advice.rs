@@ -1,0 +1,98 @@
+//! What is wrong with a suite that would still run, and what an option asks to be told.
+
+use std::collections::HashSet;
+
+use super::Context;
+use super::suite::{Resolved, Suite};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::literal;
+use crate::lock::Located;
+use crate::plan::{Action, Plan, Sentence, Step, StepKind, suite as stored};
+use crate::read::Document;
+
+pub(super) fn check(
+    context: &Context,
+    suites: &[Suite],
+    plan: &Plan,
+    locks: &[Option<Located>],
+    diagnostics: &mut Vec<Diagnostic>,
+) {
+    let faulty: HashSet<usize> = diagnostics.iter().filter(|it| it.is_error()).map(|it| it.span.file()).collect();
+    let is_bounded = diagnostics.iter().all(|diagnostic| diagnostic.code != Code::Limit);
+    for (suite, stored) in suites.iter().zip(&plan.suites) {
+        diagnostics.extend(suite.cases.iter().filter_map(|resolved| no_check(context, plan, resolved)));
+        diagnostics.extend(unused(context, suite, !faulty.is_empty()));
+        if context.options.exported {
+            diagnostics.extend(exposed(context, suite));
+        }
+        if context.options.frozen && is_bounded && locks.iter().all(Option::is_some) {
+            diagnostics.extend(needing_model(context, suite, stored, plan));
+        }
+    }
+    for (unit, lock) in locks.iter().enumerate().filter(|(unit, _)| !faulty.contains(unit)) {
+        let Some((_, recordings)) = lock.as_ref().filter(|(_, recordings)| !recordings.is_empty()) else { continue };
+        let sentences = context.units[unit].document.bodies().flat_map(|body| Step::sentences(&body.steps));
+        let written: HashSet<_> = sentences.map(Sentence::key).collect();
+        let unused = recordings.iter().filter(|(key, _)| !written.contains(key));
+        diagnostics
+            .extend(unused.map(|it| Diagnostic::new(Code::UnusedRecording, it.1, "no step uses this recording")));
+    }
+}
+
+fn no_check(context: &Context, plan: &Plan, Resolved { case, presets, .. }: &Resolved) -> Option<Diagnostic> {
+    let is_check = |step: &Step| match &step.kind {
+        StepKind::Action(action) => action.is_check(),
+        StepKind::Judge(_) => true,
+        StepKind::Sentence(sentence) => {
+            let lock = &plan.files[step.at.file].lock.entries;
+            let recorded = || lock.get(&sentence.key()).into_iter().flatten().flat_map(|recording| &recording.steps);
+            literal::is_claim(&sentence.text) || !lock.is_empty() && recorded().any(Action::is_check)
+        }
+        _ => false,
+    };
+    // Checks tend to come last.
+    let checks = |steps: &[Step]| steps.rchunks(1).any(|step| Step::walk(step).any(is_check));
+    let mut bodies = context.bodies(*presets).chain([&case.body]).rev();
+    if presets.is_none() || !case.expect.is_empty() || bodies.any(|body| body.is_partial || checks(&body.steps)) {
+        return None;
+    }
+    let diagnostic = Diagnostic::new(Code::NoCheck, case.body.name.span, "this case asserts nothing");
+    Some(diagnostic.help("end it with an `assert`, or with a sentence that starts with 验证 or Verify"))
+}
+
+/// Where there are errors, a name that is written a second time may be used by something that could not be read.
+fn unused(context: &Context, suite: &Suite, has_errors: bool) -> Vec<Diagnostic> {
+    let document @ Document { block, environments, cases, .. } = &context.units[suite.unit].document;
+    if cases.is_empty() {
+        return Vec::new();
+    }
+    let is_sure = |name: &str| !has_errors || context.sources[suite.unit].text.matches(name).nth(1).is_none();
+    let checked = suite.environments.iter().filter_map(|&name| Some(&environments.get(name)?.block));
+    let blocks = [block].into_iter().chain(checked).chain(document.bodies().map(|body| &body.block));
+    let variables = blocks.flat_map(|block| &block.variables).filter(|(_, declared)| !declared.is_used.get());
+    let variables = variables.map(|(name, declared)| (Code::UnusedVariable, "variable", name, declared.span));
+    let presets = context.presets.all.iter().filter(|linked| linked.unit == suite.unit && !linked.is_used.get());
+    let presets =
+        presets.map(|it| &it.preset.body.name).map(|name| (Code::UnusedPreset, "preset", &name.text, name.span));
+    (variables.chain(presets).filter(|(_, _, name, _)| is_sure(name)))
+        .map(|(code, what, name, span)| Diagnostic::new(code, span, format!("the {what} `{name}` is never used")))
+        .collect()
+}
+
+fn exposed(context: &Context, suite: &Suite) -> Vec<Diagnostic> {
+    let outer = suite.settings().into_iter().flat_map(|name| context.blocks(suite.unit, name));
+    let presets = context.presets.all.iter().map(|linked| &linked.preset.body.block);
+    let blocks = outer.chain(presets).chain(suite.cases.iter().map(|resolved| &resolved.case.body.block));
+    let warn = |&span| Diagnostic::new(Code::SecretInPlan, span, "this secret goes into the plan as plain text");
+    blocks.flat_map(|block| &block.exposed).map(|span| warn(span).help("write `${env(NAME)}` in its place")).collect()
+}
+
+fn needing_model(context: &Context, suite: &Suite, stored: &stored::Suite, plan: &Plan) -> Vec<Diagnostic> {
+    let steps = suite.settings().into_iter().flat_map(|environment| {
+        let cases = stored.cases.iter().flat_map(|outline| plan.expand(outline, stored.layer(environment)));
+        plan.needing_model(&cases.filter_map(|(_, case)| case.ok()).collect::<Vec<_>>(), environment)
+    });
+    let help = "record a sentence by running it once without `--frozen`; `judge` and `llm` always need a model";
+    let refuse = |span| Diagnostic::new(Code::NeedsModel, span, "this step needs a model, and a frozen run has none");
+    steps.map(|(at, _)| refuse(context.sources[at.file].span_of(at)).help(help)).collect()
+}

@@ -1,0 +1,94 @@
+//! Puts the plan together from the checked suites.
+
+use std::sync::Arc;
+
+use super::Context;
+use super::suite::{Resolved, Suite};
+use crate::Environments;
+use crate::expr::Value;
+use crate::lock::Located;
+use crate::plan::suite::{self as stored, Data, Layer, Outline};
+use crate::plan::{Owner, Plan, PlanFile, Section};
+use crate::read::{Block, Body, Preset};
+use crate::source::{Source, relative};
+
+pub(super) fn plan(context: &Context, suites: &[Suite], locks: &[Option<Located>], tables: Vec<Vec<Value>>) -> Plan {
+    let file = |(source, lock): (&Source, &Option<Located>)| PlanFile {
+        path: relative(&context.options.folder, &source.path),
+        lock: lock.as_ref().map(|(lock, _)| lock.clone()).unwrap_or_default(),
+        ..PlanFile::default()
+    };
+    Plan {
+        environment: if let Environments::Only(name) = &context.options.environments {
+            Some(name.clone())
+        } else {
+            None
+        },
+        needs_environment: suites.iter().find_map(|suite| suite.needs_environment).map(str::to_owned),
+        files: context.sources.iter().zip(locks).map(file).collect(),
+        presets: context.presets.all.iter().map(|linked| preset(linked.preset)).collect(),
+        tables,
+        suites: suites.iter().map(|suite| stored_suite(context, suite)).collect(),
+    }
+}
+
+fn preset(Preset { body, reuse_session }: &Preset) -> stored::Preset {
+    let Body { name, description, tags, block, steps, .. } = body;
+    let section =
+        Section { owner: Owner::Preset(name.text.clone()), reuse_session: *reuse_session, steps: steps.clone() };
+    stored::Preset { description: description.clone(), tags: tags.clone(), layer: block.layer.clone(), section }
+}
+
+fn stored_suite(context: &Context, suite: &Suite) -> stored::Suite {
+    let layer = |name| stack(lent(context, suite, name), &context.blocks(suite.unit, name));
+    // A run with no environment still wants to know that there are some.
+    let unchosen =
+        context.environments(suite.unit).into_keys().filter(|_| context.options.environments == Environments::None);
+    let names = suite.environments.iter().copied().chain(unchosen);
+    stored::Suite {
+        base: layer(None),
+        environments: names.map(|name| (name.to_owned(), layer(Some(name)))).collect(),
+        cases: suite.cases.iter().map(outline).collect(),
+    }
+}
+
+/// `blocks`, which are strongest first, over `base`.
+fn stack(base: Layer, blocks: &[&Block]) -> Layer {
+    blocks.iter().rev().fold(base, |layer, block| layer.under(&block.layer))
+}
+
+/// What a suite gets from the first one: the variables that it borrows, and the settings and cookies of an
+/// environment that it lacks.
+fn lent(context: &Context, suite: &Suite, environment: Option<&str>) -> Layer {
+    let (blocks, of_environment) = context.lent(suite.unit, environment);
+    let mut layer = stack(Layer::default(), &blocks[..of_environment]);
+    // 0.1.0 had neither, and they would send a suite that stands on its own to another site.
+    if let Some(config) = &mut layer.config {
+        (config.base_url, config.serve) = (None, None);
+    }
+    let strongest = |name: &str| blocks.iter().find_map(|block| block.layer.variables.get(name)).cloned();
+    let borrowed = suite.borrowed.iter().filter_map(|&name| Some((name.to_owned(), strongest(name)?)));
+    Layer { variables: Arc::new(borrowed.collect()), ..layer }
+}
+
+fn outline(Resolved { case, presets, table, .. }: &Resolved) -> Outline {
+    let Body { name, description, tags, block, steps, .. } = &case.body;
+    let data = case.data.as_ref().zip(*table).map(|(data, table)| Data {
+        table,
+        filter: data.filter.as_ref().map(|used| used.expr.clone()),
+        skip_if: data.skip_if.as_ref().map(|used| used.expr.clone()),
+        name_field: data.name_field.as_ref().map(|name| name.text.clone()),
+    });
+    Outline {
+        at: case.at,
+        name: name.text.clone(),
+        description: description.clone(),
+        tags: tags.clone(),
+        skip: case.skip.clone(),
+        presets: presets.unwrap_or_default().to_vec(),
+        layer: block.layer.clone(),
+        data,
+        steps: steps.clone(),
+        expect: case.expect.clone(),
+    }
+}

@@ -1,0 +1,156 @@
+//! One suite in each of its environments.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::Context;
+use super::findings::{Findings, borrowed};
+use super::walk::{Mode, Scope, Walk};
+use crate::Environments;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::read::{Body, Case, Name};
+use crate::source::Span;
+use crate::suggest::{listing, nearest};
+
+/// A suite whose names have been resolved.
+pub(super) struct Suite<'a> {
+    pub unit: usize,
+    /// Those that it was checked in.
+    pub environments: Vec<&'a str>,
+    pub cases: Vec<Resolved<'a>>,
+    /// The variables that it takes from the first suite.
+    pub borrowed: BTreeSet<&'a str>,
+    /// A variable that it lacks when no environment is chosen.
+    pub needs_environment: Option<&'a str>,
+}
+
+pub(super) struct Resolved<'a> {
+    pub case: &'a Case,
+    /// `None` if its preset is unknown or unsound.
+    pub presets: Option<&'a [usize]>,
+    pub table: Option<usize>,
+    /// The columns that each of its rows must have, with a place that uses each.
+    pub columns: Vec<(&'a str, Span)>,
+}
+
+impl Suite<'_> {
+    /// The environments that it has to hold in.
+    pub fn settings(&self) -> Vec<Option<&str>> {
+        if self.environments.is_empty() { vec![None] } else { self.environments.iter().copied().map(Some).collect() }
+    }
+}
+
+/// `tables` has the table of each case.
+pub(super) fn check<'a>(
+    context: &'a Context<'a>,
+    unit: usize,
+    tables: &[Option<usize>],
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Suite<'a> {
+    let document = &context.units[unit].document;
+    let resolve = |(case, &table): (&'a Case, _)| {
+        let found = |name| context.presets.all[context.presets.find(unit, name, diagnostics)?].chain.as_deref();
+        Resolved { case, presets: case.body.preset.as_ref().map_or(Some(&[][..]), found), table, columns: Vec::new() }
+    };
+    let mut cases: Vec<Resolved> = document.cases.iter().zip(tables).map(resolve).collect();
+    duplicate_names(&document.cases, diagnostics);
+
+    let chosen = environments(context, unit, diagnostics);
+    let mut passes: Vec<_> = chosen.iter().flatten().map(|&name| (Some(name), Mode::Strict)).collect();
+    match &chosen {
+        None => passes.push((None, Mode::Silent)),
+        Some(names) if names.is_empty() => passes.push((None, Mode::Strict)),
+        Some(_) if context.options.environments == Environments::Every => passes.push((None, Mode::Trial)),
+        Some(_) => {}
+    }
+    let mut findings = Findings::new(context, unit, diagnostics);
+    for &(environment, mode) in &passes {
+        let scope = Scope::new(context, unit, environment, mode);
+        cases.iter_mut().for_each(|resolved| walk_case(context, resolved, &scope, &mut findings));
+    }
+    for environment in context.environments(unit).into_keys().map(Some).chain([None]) {
+        let mode = if passes.iter().any(|&(checked, _)| checked == environment) { Mode::Open } else { Mode::Silent };
+        walk_definitions(context, unit, &Scope::new(context, unit, environment, mode), &mut findings);
+    }
+    let (borrowed, needs_environment) = findings.finish();
+    Suite { unit, environments: chosen.unwrap_or_default(), cases, borrowed, needs_environment }
+}
+
+/// The environments to check the suite in. `None` if the one that was asked for is unknown.
+fn environments<'a>(context: &Context<'a>, unit: usize, diagnostics: &mut Vec<Diagnostic>) -> Option<Vec<&'a str>> {
+    let own = context.environments(unit);
+    let lent = context.lender(unit).map(|first| context.environments(first)).unwrap_or_default();
+    let name = match &context.options.environments {
+        Environments::Only(name) => name.as_str(),
+        Environments::Every => return Some(if own.is_empty() { lent } else { own }.into_keys().collect()),
+        Environments::None => return Some(Vec::new()),
+    };
+    if let Some((&name, _)) = own.get_key_value(name) {
+        return Some(vec![name]);
+    }
+    let here = own.values().map(|environment| environment.span).min().unwrap_or(Span::new(unit, 0..0));
+    if let Some((&name, there)) = lent.get_key_value(name) {
+        if !own.is_empty() || there.block.layer.config.is_some() || !there.block.layer.cookies.is_empty() {
+            diagnostics.push(borrowed(
+                "environment",
+                &Name { text: name.into(), span: here },
+                there.span,
+                context.sources,
+            ));
+        }
+        return Some(vec![name]);
+    }
+    if own.is_empty() {
+        return Some(Vec::new());
+    }
+    let advice = match nearest(name, own.keys().copied()) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None => format!("the suite has {}", listing(own.into_keys())),
+    };
+    let diagnostic =
+        Diagnostic::new(Code::UnknownEnvironment, here, format!("`{name}` is not among these environments"));
+    diagnostics.push(diagnostic.help(advice));
+    None
+}
+
+fn walk_case<'a>(
+    context: &Context<'a>,
+    resolved: &mut Resolved<'a>,
+    scope: &Scope<'a>,
+    findings: &mut Findings<'a, '_>,
+) {
+    let Resolved { case, presets, table, .. } = *resolved;
+    let bodies: Vec<&Body> = context.bodies(presets).chain([&case.body]).collect();
+    let is_open = presets.is_none() || case.data.is_some() && table.is_none();
+    let mut walk = Walk::new(scope, &bodies, table.map(|index| &context.tables[index]), is_open, findings);
+    if let Some(data) = &case.data {
+        walk.data(data);
+    }
+    walk.run();
+    walk.variables_of(&case.body.block);
+    resolved.columns.append(&mut walk.columns);
+}
+
+/// Checks the variables and presets that no case may reach, as far as that can be done without one.
+fn walk_definitions<'a>(context: &Context<'a>, unit: usize, scope: &Scope<'a>, findings: &mut Findings<'a, '_>) {
+    let mut walk = Walk::new(scope, &[], None, false, findings);
+    walk.run();
+    scope.blocks.iter().for_each(|block| walk.variables_of(block));
+    for linked in context.presets.all.iter().filter(|linked| context.units[unit].scope.contains(&linked.unit)) {
+        let own = &linked.preset.body;
+        let bodies = if linked.chain.is_some() { context.bodies(linked.chain.as_deref()).collect() } else { vec![own] };
+        let mut walk = Walk::new(scope, &bodies, None, linked.chain.is_none(), findings);
+        walk.run();
+        walk.variables_of(&own.block);
+    }
+}
+
+fn duplicate_names(cases: &[Case], diagnostics: &mut Vec<Diagnostic>) {
+    let mut seen = HashMap::with_capacity(cases.len());
+    for (index, Name { text, span }) in cases.iter().map(|case| &case.body.name).enumerate() {
+        let first = *seen.entry(text).or_insert(index);
+        if first != index && !text.is_empty() {
+            let diagnostic = Diagnostic::new(Code::DuplicateCase, *span, format!("two cases are named `{text}`"));
+            diagnostics.push(diagnostic.label(cases[first].body.name.span, "the first is here"));
+        }
+    }
+}

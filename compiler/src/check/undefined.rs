@@ -1,0 +1,65 @@
+//! Why a name has no value at some point of a walk.
+
+use std::collections::BTreeSet;
+
+use super::walk::{Mention, Mode, Unset, Walk};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::read::Use;
+use crate::suggest::{listing, nearest};
+
+pub(super) fn explain(walk: &Walk, mention: Mention, may_suggest: bool) -> Diagnostic {
+    let known_cause = not_yet_set(walk, mention).or_else(|| name_with_marks(walk, mention.within?));
+    known_cause.unwrap_or_else(|| unknown(walk, mention, may_suggest))
+}
+
+fn not_yet_set(walk: &Walk, Mention { name, span, is_column, .. }: Mention) -> Option<Diagnostic> {
+    let set = walk.set_by_steps(name).filter(|_| !is_column)?;
+    let (why, there, label) = match walk.unset.get(name) {
+        _ if !walk.following.is_empty() => ("is set by a step, so a variable cannot use it", set, "it is set here"),
+        Some(&Unset::OneBranch(set)) => ("is set on only one branch of a condition", set, "it is set here"),
+        Some(&Unset::LoopEnded(set)) => ("has a value only inside its loop", set, "the loop names it here"),
+        None => ("is used before it is set", set, "it is set here, later"),
+    };
+    Some(Diagnostic::new(Code::NotYetSet, span, format!("`{name}` {why}")).label(there, label))
+}
+
+/// 0.1.0 took all of `${first-name}` for a name.
+fn name_with_marks(walk: &Walk, used: &Use) -> Option<Diagnostic> {
+    let source = used.expr.source();
+    let written = source.strip_prefix("data.").unwrap_or(source);
+    let meant = written.replace(['-', '.'], "_");
+    let is_defined = || walk.declaration(&meant).is_some() || walk.table.is_some_and(|table| table.has_column(&meant));
+    let span = used.span_of(source.len() - written.len()..source.len());
+    let message = format!("`{written}` is read as an expression, not as one name");
+    (meant != written && is_defined()).then(|| Diagnostic::new(Code::BadExpression, span, message).change_to(&meant))
+}
+
+fn unknown(walk: &Walk, Mention { name, span, is_column, .. }: Mention, may_suggest: bool) -> Diagnostic {
+    let columns = walk.table.iter().flat_map(|table| &table.columns).map(String::as_str);
+    let variables = walk.blocks().flat_map(|block| block.variables.keys().map(String::as_str));
+    let variables = variables.chain(walk.saved.iter().map(|(name, _)| name.text.as_str())).filter(|_| !is_column);
+    let known: BTreeSet<&str> = columns.chain(variables).take_while(|_| may_suggest).collect();
+    let meant = nearest(name, known.iter().copied());
+    let (code, message) = match walk.table {
+        None if is_column => (Code::UnknownColumn, format!("`{name}` is a column, but the case has no data")),
+        None => (Code::UndefinedVariable, format!("there is no variable `{name}`")),
+        Some(table) if is_column || meant.is_some_and(|meant| table.has_column(meant)) => {
+            (Code::UnknownColumn, format!("the data has no column `{name}`"))
+        }
+        Some(_) => (Code::UndefinedVariable, format!("there is no variable or column `{name}`")),
+    };
+    let mut diagnostic = Diagnostic::new(code, span, message);
+    let case = walk.bodies.last().filter(|_| walk.scope.mode == Mode::Strict);
+    if let Some(case) = case.filter(|case| !case.span.starting_inside().contains(&span)) {
+        diagnostic = diagnostic.label(case.name.span, "for this case");
+    }
+    match meant {
+        Some(meant) => {
+            // The one that was meant is not to be called unused.
+            walk.declaration(meant);
+            diagnostic.change_to(meant)
+        }
+        None if known.is_empty() => diagnostic,
+        None => diagnostic.help(format!("the names here are {}", listing(known))),
+    }
+}

@@ -1,0 +1,168 @@
+//! What only shows once values are filled in: filters, the names of rows, files to upload, and the number of cases.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::PathBuf;
+
+use super::Context;
+use super::suite::{Resolved, Suite};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::expr::{EvalError, Template};
+use crate::limits;
+use crate::plan::suite::{Layer, Outline};
+use crate::plan::{Action, Case, Plan, Position, Step, StepKind, Verb};
+use crate::source::{Files, Span, folder_of, relative, resolve};
+
+/// Filters may drop most rows, so several times the limit on cases are tried before giving up.
+const ROWS_TRIED: usize = 4 * limits::CASES;
+
+pub(super) fn check(
+    context: &Context,
+    suites: &[Suite],
+    plan: &Plan,
+    files: &dyn Files,
+    diagnostics: &mut Vec<Diagnostic>,
+) {
+    let all = suites.iter().zip(&plan.suites).flat_map(|(suite, stored)| {
+        suite.cases.iter().zip(&stored.cases).map(move |(resolved, outline)| (suite, stored, resolved, outline))
+    });
+    let is_filtered = |outline: &Outline| outline.data.iter().any(|it| it.filter.is_some() || it.skip_if.is_some());
+    let too_many = |resolved: &Resolved| {
+        let message = format!("with this one, there are more than {} cases", limits::CASES);
+        Diagnostic::new(Code::Limit, resolved.case.body.name.span, message)
+    };
+    let (mut cases, mut tried) = (0, 0);
+    for (_, _, resolved, outline) in all.clone() {
+        let rows = outline.data.as_ref().map_or(1, |data| plan.tables[data.table].len());
+        tried += rows;
+        cases += if is_filtered(outline) { 0 } else { rows };
+        if cases > limits::CASES || tried > ROWS_TRIED {
+            return diagnostics.push(too_many(resolved));
+        }
+    }
+
+    let errors: BTreeSet<Span> = diagnostics.iter().filter(|it| it.is_error()).map(|it| it.span).collect();
+    let mut sought = HashSet::new();
+    for (suite, stored, resolved, outline) in all {
+        let Some(mut rows) = Rows::of(context, resolved, &errors) else { continue };
+        let check = |name| rows.check(plan, outline, stored.layer(name), files, &mut sought);
+        let kept = suite.settings().into_iter().map(check).max().unwrap_or_default();
+        diagnostics.append(&mut rows.diagnostics);
+        cases += if is_filtered(outline) { kept } else { 0 };
+        if cases > limits::CASES {
+            return diagnostics.push(too_many(resolved));
+        }
+    }
+}
+
+/// What has to be checked on each row of one case. A case without data counts as one row.
+struct Rows<'a> {
+    context: &'a Context<'a>,
+    resolved: &'a Resolved<'a>,
+    uploads: Vec<(Position, &'a Template)>,
+    filters: Vec<Span>,
+    name_field: Option<Span>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+fn upload(step: &Step) -> Option<(Position, &Template)> {
+    let StepKind::Action(action) = &step.kind else { return None };
+    if let Action::On { verb: Verb::Upload(file), .. } = &**action { Some((step.at, file)) } else { None }
+}
+
+impl<'a> Rows<'a> {
+    /// `None` if there is nothing to check, or if a filter has one of the `errors` already.
+    fn of(context: &'a Context<'a>, resolved: &'a Resolved<'a>, errors: &BTreeSet<Span>) -> Option<Self> {
+        let bodies = context.bodies(resolved.presets).chain([&resolved.case.body]);
+        let uploads: Vec<_> = bodies.flat_map(|body| Step::walk(&body.steps)).filter_map(upload).collect();
+        let data = resolved.case.data.as_deref().filter(|_| resolved.table.is_some());
+        let filters: Vec<Span> = data.iter().flat_map(|data| data.filters()).map(|used| used.span()).collect();
+        let name_field = data.and_then(|data| Some(data.name_field.as_ref()?.span));
+        let is_plain = uploads.is_empty() && filters.is_empty() && name_field.is_none() && resolved.columns.is_empty();
+        let is_faulty = filters.iter().any(|filter| errors.range(filter.starting_inside()).next().is_some());
+        (!is_plain && !is_faulty).then_some(Self {
+            context,
+            resolved,
+            uploads,
+            filters,
+            name_field,
+            diagnostics: Vec::new(),
+        })
+    }
+
+    /// Goes through the rows as far as the first that has a fault, and counts those that the filters keep.
+    fn check(
+        &mut self,
+        plan: &Plan,
+        outline: &Outline,
+        layer: &Layer,
+        files: &dyn Files,
+        sought: &mut HashSet<PathBuf>,
+    ) -> usize {
+        let (mut kept, mut names, before) = (0, HashMap::new(), self.diagnostics.len());
+        for (row, case) in plan.expand(outline, layer) {
+            match case {
+                Err(error) => self.diagnostics.push(self.filter_fault(row, &error)),
+                Ok(case) => {
+                    self.diagnostics.extend(self.lacking_column(row, &case));
+                    self.missing_uploads(row, &case, |path| sought.insert(path.clone()) && !files.exists(path));
+                    self.diagnostics.extend(self.repeated_name(row, case.name, &mut names));
+                }
+            }
+            if self.diagnostics.len() > before {
+                return kept;
+            }
+            kept += 1;
+        }
+        if let Some(&filter) = self.filters.first().filter(|_| kept == 0) {
+            self.diagnostics.push(Diagnostic::new(Code::NoRows, filter, "no row is left, so this case never runs"));
+        }
+        kept
+    }
+
+    fn span_of(&self, row: usize) -> Span {
+        let of_table = |table: usize| self.context.tables[table].span_of_row(row, self.context.sources);
+        self.resolved.table.map_or(self.resolved.case.body.name.span, of_table)
+    }
+
+    fn filter_fault(&self, row: usize, error: &EvalError) -> Diagnostic {
+        if error.is_unknown() {
+            let message =
+                "rows are chosen before the run, so a filter cannot use time, randomness, `env()` or a secret";
+            return Diagnostic::new(Code::BadExpression, self.filters[0], message);
+        }
+        let diagnostic =
+            Diagnostic::new(Code::BadData, self.span_of(row), format!("the filter fails on this row: {error}"));
+        self.filters.iter().fold(diagnostic, |diagnostic, &filter| diagnostic.label(filter, "the filter is here"))
+    }
+
+    fn lacking_column(&self, row: usize, case: &Case) -> Option<Diagnostic> {
+        let cells = case.row.as_ref()?;
+        let &(name, used) = self.resolved.columns.iter().find(|(name, _)| cells.field(name).is_none())?;
+        let diagnostic = Diagnostic::new(Code::BadData, self.span_of(row), format!("this row has no `{name}`"));
+        Some(diagnostic.label(used, "it is needed here"))
+    }
+
+    fn repeated_name(&self, row: usize, name: String, names: &mut HashMap<String, usize>) -> Option<Diagnostic> {
+        let column = self.name_field?;
+        let first = names.insert(name.clone(), row)?;
+        let diagnostic =
+            Diagnostic::new(Code::DuplicateCase, self.span_of(row), format!("two rows make a case named `{name}`"));
+        Some(diagnostic.label(self.span_of(first), "the first is here").label(column, "this column names them"))
+    }
+
+    fn missing_uploads(&mut self, row: usize, case: &Case, mut is_newly_missing: impl FnMut(&PathBuf) -> bool) {
+        let Context { sources, options, .. } = self.context;
+        for &(at, file) in &self.uploads {
+            let path = file.render(&case.known()).map(|name| resolve(folder_of(&sources[at.file].path), name));
+            let Some(path) = path.ok().filter(&mut is_newly_missing) else { continue };
+            let message = format!("there is no file `{}` to upload", relative(&options.folder, &path));
+            let diagnostic = Diagnostic::new(Code::UnreadableFile, sources[at.file].span_of(at), message);
+            let is_of_row = case.row.is_some() && file.as_literal().is_none();
+            self.diagnostics.push(if is_of_row {
+                diagnostic.label(self.span_of(row), "for this row")
+            } else {
+                diagnostic
+            });
+        }
+    }
+}

@@ -1,0 +1,279 @@
+//! Follows one case in one environment: what each name means, what type it has, and whether it is set by then.
+
+use std::collections::BTreeMap;
+
+use super::findings::Findings;
+use super::{Context, Table, undefined};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::expr::{self, EvalError, Type, Value};
+use crate::limits;
+use crate::read::{Block, Body, Data, Declared, Flow, Name, Use};
+use crate::source::Span;
+
+/// What becomes of a name that nothing defines.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mode {
+    /// It is an error.
+    Strict,
+    /// It means that the suite cannot run without an environment.
+    Trial,
+    /// There is no case here, and one might define it. It is an error only if none does.
+    Open,
+    /// The environment was not asked about. Only what it uses is noted.
+    Silent,
+}
+
+/// What a suite gives to all its cases in one environment.
+pub(super) struct Scope<'a> {
+    /// Strongest first.
+    pub blocks: Vec<&'a Block>,
+    /// Those of the first suite on the command line, and how many of them also lend their settings and cookies.
+    lent: Vec<&'a Block>,
+    lent_settings: usize,
+    pub environment: Option<&'a str>,
+    pub mode: Mode,
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(context: &Context<'a>, unit: usize, environment: Option<&'a str>, mode: Mode) -> Self {
+        let (lent, lent_settings) = context.lent(unit, environment);
+        Self { blocks: context.blocks(unit, environment), lent, lent_settings, environment, mode }
+    }
+}
+
+/// A use of a name.
+#[derive(Clone, Copy)]
+pub(super) struct Mention<'a> {
+    pub name: &'a str,
+    pub span: Span,
+    pub is_column: bool,
+    /// The expression that it is in.
+    pub within: Option<&'a Use>,
+}
+
+/// Why a name that steps set may have no value here.
+#[derive(Clone, Copy)]
+pub(super) enum Unset {
+    OneBranch(Span),
+    LoopEnded(Span),
+}
+
+pub(super) struct Walk<'a, 'w, 'd> {
+    pub scope: &'w Scope<'a>,
+    /// The presets, outermost first, and the case.
+    pub bodies: &'w [&'a Body],
+    pub table: Option<&'a Table>,
+    /// Something could not be read, so no name is known to be undefined.
+    is_open: bool,
+    findings: &'w mut Findings<'a, 'd>,
+    /// The types of the variables that have been followed.
+    types: BTreeMap<&'a str, Type>,
+    /// The variables that are being followed, outermost first. They do not see what steps save.
+    pub following: Vec<&'a str>,
+    /// What steps have set so far, latest last.
+    pub saved: Vec<(&'a Name, Type)>,
+    pub unset: BTreeMap<&'a str, Unset>,
+    /// The columns that every row needs.
+    pub columns: Vec<(&'a str, Span)>,
+}
+
+/// Gives no value at all, so that only an expression that needs none is evaluated.
+struct Nothing;
+
+impl expr::Scope for Nothing {
+    fn variable(&self, _name: &str) -> Result<Value, EvalError> {
+        Err(EvalError::unknown())
+    }
+}
+
+impl<'a, 'w, 'd> Walk<'a, 'w, 'd> {
+    pub fn new(
+        scope: &'w Scope<'a>,
+        bodies: &'w [&'a Body],
+        table: Option<&'a Table>,
+        is_open: bool,
+        findings: &'w mut Findings<'a, 'd>,
+    ) -> Self {
+        let (types, following, saved, unset, columns) = Default::default();
+        let mut walk = Self { scope, bodies, table, is_open, findings, types, following, saved, unset, columns };
+        walk.is_open |= walk.blocks().any(|block| block.is_open);
+        walk
+    }
+
+    /// Strongest first.
+    pub fn blocks(&self) -> impl Iterator<Item = &'a Block> + Clone + use<'a, 'w> {
+        self.bodies.iter().rev().map(|body| &body.block).chain(self.scope.blocks.iter().copied())
+    }
+
+    pub fn run(&mut self) {
+        for block in self.blocks().chain(self.scope.lent[..self.scope.lent_settings].iter().copied()) {
+            self.flow(&block.flow);
+        }
+        // The runtime reads this variable where no setting of the same name is given.
+        if let Some(declared) = self.declaration("base_url") {
+            self.follow("base_url", declared, declared.span);
+        }
+        for body in self.bodies {
+            self.flow(&body.flow);
+        }
+    }
+
+    /// Follows the variables of a block, whether or not anything reads them.
+    pub fn variables_of(&mut self, block: &'a Block) {
+        for (name, declared) in &block.variables {
+            self.follow(name, declared, declared.span);
+        }
+    }
+
+    pub fn data(&mut self, data: &'a Data) {
+        for used in data.filters() {
+            self.expression(used);
+        }
+        // A filter sees `none` in a column that its row lacks.
+        self.columns.clear();
+        if let Some(Name { text, span }) = &data.name_field {
+            self.resolve(Mention { name: text, span: *span, is_column: true, within: None });
+        }
+    }
+
+    fn flow(&mut self, flow: &'a [Flow]) {
+        for item in flow {
+            match item {
+                Flow::Use(used) => {
+                    self.expression(used);
+                }
+                Flow::Mention(Name { text, span }) => {
+                    self.resolve(Mention { name: text, span: *span, is_column: false, within: None });
+                }
+                Flow::Save(name) => self.saved.push((name, Type::Loose)),
+                Flow::Branch(then, otherwise) => {
+                    let [first, second] = [then, otherwise].map(|branch| {
+                        let before = self.saved.len();
+                        self.flow(branch);
+                        self.saved.split_off(before)
+                    });
+                    self.unset
+                        .extend(first.iter().chain(&second).map(|(it, _)| (&*it.text, Unset::OneBranch(it.span))));
+                    self.saved
+                        .extend(first.iter().filter(|(name, _)| second.iter().any(|(it, _)| it.text == name.text)));
+                }
+                Flow::Loop(variable, body) => {
+                    let index = self.saved.len();
+                    self.saved.extend(variable.iter().map(|name| (name, Type::Any)));
+                    self.flow(body);
+                    if let Some(name) = variable {
+                        self.saved.remove(index);
+                        self.unset.insert(&name.text, Unset::LoopEnded(name.span));
+                    }
+                }
+            }
+        }
+    }
+
+    fn expression(&mut self, used: &'a Use) -> Type {
+        let Use { expr, wanted, .. } = used;
+        let resolve = |expr::Reference { name, span, is_column }| {
+            (name, self.resolve(Mention { name, span: used.span_of(span), is_column, within: Some(used) }))
+        };
+        let known: Vec<(&str, Type)> = expr.variables().into_iter().map(resolve).collect();
+        let types = |name: &str| known.iter().find(|(known, _)| *known == name).map(|&(_, found)| found);
+        let (found, problems) =
+            if *wanted == Type::Bool { (Type::Bool, expr.check_condition(&types)) } else { expr.check(&types) };
+        let whole = |code, message| Some(Diagnostic::new(code, used.span(), message));
+        let of_whole = match known.is_empty().then(|| expr.eval(&Nothing)) {
+            _ if !problems.is_empty() => None,
+            _ if !found.fits(*wanted) => {
+                whole(Code::TypeMismatch, format!("{wanted} is needed here, but `{expr}` is {found}"))
+            }
+            Some(Err(error)) if !error.is_unknown() => whole(Code::BadExpression, error.to_string()),
+            _ => None,
+        };
+        let problems = problems.into_iter().map(|it| Diagnostic::of_problem(used.span_of(it.span.clone()), it));
+        problems.chain(of_whole).for_each(|diagnostic| self.report(diagnostic));
+        found
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
+        if self.scope.mode != Mode::Silent {
+            self.findings.report(diagnostic);
+        }
+    }
+
+    pub fn declaration(&self, name: &str) -> Option<&'a Declared> {
+        strongest(self.blocks(), name)
+    }
+
+    fn resolve(&mut self, mention: Mention<'a>) -> Type {
+        let Mention { name, span, is_column, .. } = mention;
+        let declared = if is_column { None } else { self.declaration(name) };
+        let sees_saved = !is_column && self.following.is_empty();
+        if let Some(&(_, found)) = self.saved.iter().rfind(|(saved, _)| sees_saved && saved.text == name) {
+            return found;
+        }
+        if !is_column && self.findings.is_input(name) {
+            return Type::Any;
+        }
+        if let Some(table) = self.table.filter(|table| table.has_column(name)) {
+            self.columns.extend((table.is_ragged && declared.is_none()).then_some((name, span)));
+            return if table.is_ragged { Type::Any } else { Type::Loose };
+        }
+        if let Some(declared) = declared {
+            let found = self.follow(name, declared, span);
+            return if self.unset.contains_key(name) { Type::Any } else { found };
+        }
+        if self.is_open {
+            return Type::Any;
+        }
+        let lent = strongest(self.scope.lent.iter().copied(), name);
+        if let Some(declared) = lent.filter(|_| !is_column && self.set_by_steps(name).is_none()) {
+            if matches!(self.scope.mode, Mode::Strict | Mode::Trial) {
+                self.findings.borrow(mention, declared.span);
+            }
+            return self.follow(name, declared, span);
+        }
+        if self.findings.note_undefined(mention, self.scope) {
+            self.findings.report(undefined::explain(self, mention, self.findings.may_suggest()));
+        }
+        Type::Any
+    }
+
+    /// The first step of the case that sets `name`.
+    pub fn set_by_steps(&self, name: &str) -> Option<Span> {
+        self.bodies.iter().flat_map(|body| Flow::saved(&body.flow)).find(|saved| saved.text == name).map(|it| it.span)
+    }
+
+    /// The type of a variable that is used at `span`, once all that it uses in turn has been checked.
+    fn follow(&mut self, name: &'a str, declared: &'a Declared, span: Span) -> Type {
+        if let Some(found) = declared.value_type.filter(|_| declared.flow.is_empty()).or(self.types.get(name).copied())
+        {
+            return found;
+        }
+        if let Some(start) = self.following.iter().position(|&outer| outer == name) {
+            let diagnostic = self.findings.cycle(&self.following[start..], span);
+            diagnostic.into_iter().for_each(|diagnostic| self.report(diagnostic));
+            return Type::Any;
+        }
+        if self.following.len() == limits::NESTING {
+            let message = format!("variables use each other more than {} deep", limits::NESTING);
+            self.report(Diagnostic::new(Code::Limit, span, message));
+            return Type::Any;
+        }
+        self.following.push(name);
+        let mut found = Type::Any;
+        for item in &declared.flow {
+            if let Flow::Use(used) = item {
+                found = self.expression(used);
+            }
+        }
+        self.following.pop();
+        let found = declared.value_type.unwrap_or(found);
+        self.types.insert(name, found);
+        found
+    }
+}
+
+/// The first definition of a variable among `blocks`. The later ones are its defaults, so they count as used too.
+fn strongest<'a>(blocks: impl Iterator<Item = &'a Block>, name: &str) -> Option<&'a Declared> {
+    let all = blocks.filter_map(|block| block.variables.get(name));
+    all.inspect(|declared| declared.is_used.set(true)).reduce(|first, _| first)
+}

@@ -1,0 +1,119 @@
+//! From one file's tree to a [`Document`]: all that can be checked without looking at another file or a name.
+
+mod action;
+mod block;
+mod case;
+mod cookie;
+mod document;
+mod fields;
+mod step;
+mod text;
+mod traps;
+
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+pub(crate) use document::*;
+pub(crate) use fields::{Checked, Fields};
+pub(crate) use text::{constant, with_holes};
+
+use crate::diagnostic::{Code, Diagnostic};
+use crate::keys::Kind;
+use crate::plan::{Owner, Position};
+use crate::source::Span;
+use crate::yaml::Node;
+
+/// What a file is read with, and what is gathered on the way.
+pub(crate) struct Reader<'a> {
+    source: &'a str,
+    root: &'a Node,
+    /// The file's folder, relative to the plan's.
+    pub folder: String,
+    pub inputs: &'a [String],
+    /// A lock file may hold what authors cannot write.
+    pub is_lock: bool,
+    pub diagnostics: Vec<Diagnostic>,
+    pub hidden: Vec<Range<usize>>,
+    /// What has been read and saved since it was last taken.
+    flow: Vec<Flow>,
+    /// The case or preset that is being read, and how often each of its sentences has come.
+    owner: Owner,
+    occurrences: HashMap<&'a str, u32>,
+    /// Inside `attrs`, where `{name}` reads one of `saved_names`.
+    in_attrs: bool,
+    saved_names: OnceCell<HashSet<&'a str>>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(source: &'a str, root: &'a Node) -> Self {
+        Self {
+            source,
+            root,
+            folder: String::new(),
+            inputs: &[],
+            is_lock: false,
+            diagnostics: Vec::new(),
+            hidden: Vec::new(),
+            flow: Vec::new(),
+            owner: Owner::Case(String::new()),
+            occurrences: HashMap::new(),
+            in_attrs: false,
+            saved_names: OnceCell::new(),
+        }
+    }
+
+    pub fn document(&mut self) -> Document {
+        if !self.root.is_list() && !self.root.is_map() {
+            let message = "a suite is a list of cases, or a mapping with `cases`";
+            let trap = self.colon_trap(self.root);
+            self.report(trap.unwrap_or_else(|| Diagnostic::new(Code::WrongValue, self.root.span, message)));
+            return Document::unreadable();
+        }
+        let root = Checked { node: self.root, kind: Kind::of_file(self.root), key: "cases" };
+        if self.root.is_list() {
+            return Document { cases: self.cases(root), ..Document::default() };
+        }
+        let mut fields = self.fields(root);
+        let mut block = self.block(&fields, true);
+        if fields.shape.key("cases").is_none() {
+            fields.keep(&["name", "description", "tags", "steps", "expect"]);
+            return Document { block, cases: vec![self.case(&fields)], ..Document::default() };
+        }
+        block.is_open |= fields.is_faulty(&["include", "presets", "environments"]);
+        let environments = self.named(fields.get("environments")).into_iter().map(|(key, value)| {
+            let block = value.map(|value| self.fields(value)).map(|fields| self.block(&fields, true));
+            let name = Name::at(key);
+            (name.text, Environment { span: name.span, block: block.unwrap_or_default() })
+        });
+        Document {
+            block,
+            environments: environments.collect(),
+            includes: self.items(fields.get("include")).into_iter().map(Name::of).collect(),
+            presets: self.named(fields.get("presets")).into_iter().map(|(key, it)| self.preset(key, it)).collect(),
+            cases: fields.get("cases").map(|list| self.cases(list)).unwrap_or_default(),
+        }
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic);
+    }
+
+    /// Reports an error, and gives the value that could not be read.
+    pub fn fail<T>(&mut self, code: Code, span: Span, message: impl Into<String>) -> Option<T> {
+        self.report(Diagnostic::new(code, span, message));
+        None
+    }
+
+    fn position(&self, node: &Node) -> Position {
+        let width = self.source[node.span.range()].chars().take_while(|&c| c != '\n' && c != '\r').count();
+        Position { file: node.span.file(), line: node.line, column: node.column, width: width as u32 }
+    }
+
+    /// The result of `read`, with what it read and saved.
+    fn with_flow<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> (T, Vec<Flow>) {
+        let outer = std::mem::take(&mut self.flow);
+        let value = read(self);
+        (value, std::mem::replace(&mut self.flow, outer))
+    }
+}
