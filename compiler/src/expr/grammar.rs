@@ -21,13 +21,22 @@ pub(super) fn is_name_character(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
-/// The name that fills a hole which ends at `end`. There it may have spaces, as a column's does: `${Unit price}`.
+pub(super) fn is_word(text: &str) -> bool {
+    text.starts_with(starts_name) && text.chars().all(is_name_character)
+}
+
+/// The name that fills a hole which ends at `end`. There it may be written as a header or a YAML key is, which is how
+/// 0.1.0 took it: `${Unit price}`, `${first-name}`, `${data.价格(元)}`. `${n-1}` and `${a - b}` subtract.
 pub(super) fn bare_name(written: &str, end: usize) -> Option<Kind> {
-    let name = written.strip_prefix("data.").unwrap_or(written);
-    let is_word = |word: &str| word.chars().all(is_name_character) && !KEYWORDS.contains(&word);
-    let kind = if name.len() < written.len() { Kind::Column } else { Kind::Variable };
-    (name.starts_with(starts_name) && name.split(' ').all(is_word))
-        .then(|| kind(Name { text: name.into(), span: end - name.len()..end }))
+    let column = written.strip_prefix("data.");
+    let name = column.unwrap_or(written);
+    let is_allowed = |c: char| is_name_character(c) || (column.is_some() && !".,[]+*/%<>=\"'".contains(c));
+    let is_piece = |word: &str| !word.is_empty() && word.chars().all(is_allowed) && !KEYWORDS.contains(&word);
+    let is_name = (column.is_some() || name.starts_with(starts_name))
+        && name.split([' ', '-']).all(is_piece)
+        && name.split('-').skip(1).all(|rest| rest.starts_with(starts_name));
+    let kind = if column.is_some() { Kind::Column } else { Kind::Variable };
+    is_name.then(|| kind(Name { text: name.into(), span: end - name.len()..end }))
 }
 
 pub(super) fn expression<'a>() -> impl Parser<'a, &'a str, Node, Extra> {

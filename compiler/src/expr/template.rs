@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::eval::{MAX_TEXT, too_large};
+use super::grammar::is_word;
 use super::{EvalError, Expr, Problem, Scope, Type, Value, parser, problem};
 
 /// Text with `${…}` holes. It is stored in plans and lock files as its source text.
@@ -143,8 +144,11 @@ impl Template {
     pub(crate) fn as_expression(&self) -> String {
         let term = |part: &Part| match part {
             Part::Text(text) => Expr::string(text).to_string(),
-            Part::Hole(expr) if Expr::parse(expr.source()).is_ok() => format!("str({expr})"),
-            Part::Hole(spaced_name) => format!("str(${{{spaced_name}}})"),
+            // Only a hole can hold such a name as `first-name`.
+            Part::Hole(name) if name.as_variable().is_some_and(|it| !is_word(it.name)) => {
+                format!("str(${{{name}}})")
+            }
+            Part::Hole(expr) => format!("str({expr})"),
         };
         self.parts().iter().map(term).reduce(|sum, term| format!("{sum} + {term}")).unwrap_or_else(|| "\"\"".into())
     }

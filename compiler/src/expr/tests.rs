@@ -17,7 +17,7 @@ fn world() -> World {
     let variables = json!({
         "n": 3, "phone": 13800138000_u64, "name": "Ann", "price": "¥4,200.00", "qty": "10", "two": "2", "flag": "TRUE",
         "off": "false", "empty": "", "数量": "5", "Unit Price": "1.10", "nothing": null, "tags": ["a", "b"], "page": 7,
-        "user": { "name": "Bob", "age": 30 }, "hole": "${name}",
+        "user": { "name": "Bob", "age": 30 }, "hole": "${name}", "2价格(元)": "9",
     });
     World { variables: Value::from_json(&variables), draws: Cell::new(0) }
 }
@@ -174,6 +174,10 @@ fn templates_fill_in_once() {
         render("${ name }: ${hole} $${n} $5 ${Unit Price} ${nothing}|${tags}"),
         "Ann: ${name} ${n} $5 1.10 |['a', 'b']"
     );
+    assert_eq!(
+        render("${unit-price} ${data.2价格(元)} ${n-1} ${qty - n} ${data.n*2} ${data.name.upper()}"),
+        "1.10 9 2 7 6 ANN"
+    );
     assert_eq!(Template::parse("${n}").unwrap().eval(&world()), Ok(Value::scalar("3")));
 
     let source = "你好 ${1 +} ${ tody() } ${n";
@@ -247,7 +251,7 @@ proptest! {
 
     #[test]
     fn any_text_can_be_written_beside_a_hole(before in soup(), after in soup()) {
-        let hole = Template::parse("${Unit Price}").unwrap().parts()[0].clone();
+        let hole = Template::parse("${unit-price}").unwrap().parts()[0].clone();
         let template = Template::from_parts(vec![Part::Text(before.clone()), hole, Part::Text(after.clone())]);
         let expected = format!("{before}1.10{after}");
         prop_assert_eq!(&render(template.source()), &expected);
