@@ -1,26 +1,50 @@
-//! Chromium behind the [`Page`] trait.
-#![allow(unused_variables)]
+//! Chromium behind the [`Page`](crate::page::Page) trait.
+//!
+//! From the bottom up: `process` and `wire` reach a browser, `cdp` pairs calls with replies, a `context` turns events
+//! into the `state` of one case's tabs, and `page` waits on that state and on the scripts in `script/`.
 
+mod actions;
+mod cdp;
+mod checks;
+mod context;
+mod frames;
+mod keyboard;
 mod locate;
+mod mouse;
+mod navigation;
+mod outline;
+mod page;
+mod pool;
+mod process;
+mod script;
+mod state;
+mod storage;
+mod traffic;
+mod waiting;
+mod wire;
 
 use std::path::PathBuf;
-use std::time::Duration;
 
-use burunner_compiler::expr::Value;
-use burunner_compiler::plan::{Answer, Channel, Check, Cookie, Edge, TabMatch, Target, Verb, Viewport};
+use burunner_compiler::plan::{Channel, Viewport};
 pub use locate::{NotInstalled, locate};
+pub use page::BrowserPage;
+pub use pool::Browsers;
+pub use storage::StorageState;
 
-use crate::page::{Described, Facts, Fault, Journal, Outline, Page, Purpose};
-
+/// Which browser to use. Cases that agree on all of this share one process.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Launch {
     pub channel: Channel,
     pub headless: bool,
+    /// The program, in place of the channel's.
     pub path: Option<PathBuf>,
+    /// A running browser to connect to. It may hold a token, so it is never printed.
     pub cdp_url: Option<String>,
+    /// A profile that cases share, in place of a fresh context for each.
     pub user_data_dir: Option<PathBuf>,
     pub keep_open: bool,
 }
+
 #[derive(Clone, PartialEq, Eq, Default)]
 pub struct ContextOptions {
     pub viewport: Option<Viewport>,
@@ -28,89 +52,10 @@ pub struct ContextOptions {
     pub timezone: Option<String>,
     pub ignore_https_errors: bool,
 }
-#[derive(Clone, serde::Deserialize)]
-pub struct StorageState {}
-#[derive(Default)]
-pub struct Browsers {}
-pub struct BrowserPage {}
-fn unbuilt() -> Fault {
-    Fault::Broken("this build cannot drive a browser".into())
-}
-impl Browsers {
-    pub fn warm(&self, launch: &Launch, options: &ContextOptions) {}
-    pub async fn open(&self, launch: &Launch, options: &ContextOptions) -> Result<BrowserPage, Fault> {
-        Err(unbuilt())
-    }
-    pub async fn shutdown(&self) {}
-}
-impl BrowserPage {
-    pub async fn add_cookies(&mut self, cookies: &[Cookie<String>]) -> Result<(), Fault> {
-        Err(unbuilt())
-    }
-    pub async fn restore(&mut self, state: &StorageState) -> Result<(), Fault> {
-        Err(unbuilt())
-    }
-    pub async fn storage_state(&mut self) -> Result<StorageState, Fault> {
-        Err(unbuilt())
-    }
-    pub async fn finish(&mut self, timeout: Duration) -> Result<(), Fault> {
-        Err(unbuilt())
-    }
-    pub fn close(self) {}
-}
-impl Page for BrowserPage {
-    async fn navigate(&mut self, url: &str, timeout: Duration) -> Result<(), Fault> {
-        Err(unbuilt())
-    }
-    async fn back(&mut self, timeout: Duration) -> Result<(), Fault> {
-        Err(unbuilt())
-    }
-    async fn reload(&mut self, timeout: Duration) -> Result<(), Fault> {
-        Err(unbuilt())
-    }
-    async fn act(&mut self, verb: &Verb<String>, target: &Target<String>, timeout: Duration) -> Result<(), Fault> {
-        Err(unbuilt())
-    }
-    async fn press(&mut self, key: &str, timeout: Duration) -> Result<(), Fault> {
-        Err(unbuilt())
-    }
-    async fn drag(&mut self, from: &Target<String>, to: &Target<String>, timeout: Duration) -> Result<(), Fault> {
-        Err(unbuilt())
-    }
-    async fn scroll_to(&mut self, edge: Edge, timeout: Duration) -> Result<(), Fault> {
-        Err(unbuilt())
-    }
-    async fn answer_dialog(&mut self, answer: &Answer<String>, timeout: Duration) -> Result<(), Fault> {
-        Err(unbuilt())
-    }
-    async fn switch_tab(&mut self, tab: &TabMatch<String>, timeout: Duration) -> Result<(), Fault> {
-        Err(unbuilt())
-    }
-    async fn pause(&mut self, duration: Duration) -> Result<(), Fault> {
-        Err(unbuilt())
-    }
-    async fn extract(&mut self, target: &Target<String>, timeout: Duration) -> Result<Value, Fault> {
-        Err(unbuilt())
-    }
-    async fn check(&mut self, target: &Target<String>, check: &Check<String>, timeout: Duration) -> Result<(), Fault> {
-        Err(unbuilt())
-    }
-    async fn facts(&mut self, timeout: Duration) -> Result<Facts, Fault> {
-        Err(unbuilt())
-    }
-    async fn settle(&mut self, timeout: Duration) -> Result<(), Fault> {
-        Err(unbuilt())
-    }
-    async fn outline(&mut self, timeout: Duration) -> Result<Outline, Fault> {
-        Err(unbuilt())
-    }
-    async fn describe(&mut self, number: u32, purpose: Purpose, anchors: &[String]) -> Result<Described, Fault> {
-        Err(unbuilt())
-    }
-    async fn screenshot(&mut self, secrets: &[String]) -> Result<Vec<u8>, Fault> {
-        Err(unbuilt())
-    }
-    fn journal(&self) -> Journal {
-        Journal::default()
+
+impl Launch {
+    /// Whether the windows stay until the user closes them.
+    fn lingers(&self) -> bool {
+        self.keep_open && !self.headless
     }
 }

@@ -9,9 +9,12 @@ pub enum Fault {
     /// Several elements match where one is needed.
     #[error("{0}")]
     Ambiguous(String),
-    /// The page would not let it happen: a covered or disabled element, an unanswered dialog, a missing option.
+    /// The page would not let it happen: a covered or disabled element, a missing option.
     #[error("{0}")]
     Refused(String),
+    /// A confirm or prompt is waiting for an answer. It stays open.
+    #[error("{0}")]
+    Dialog(String),
     /// A check stayed false.
     #[error("expected {expected}, found {found}")]
     Mismatch { expected: String, found: String },

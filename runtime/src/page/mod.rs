@@ -6,7 +6,7 @@ mod outline;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use burunner_compiler::expr::Value;
+use burunner_compiler::expr::{PageField, Value};
 use burunner_compiler::plan::{Answer, Check, Edge, TabMatch, Target, Verb};
 
 pub use fault::Fault;
@@ -34,11 +34,12 @@ pub trait Page {
 
     /// The text of one element, or the value of a field.
     async fn extract(&mut self, target: &Target<String>, timeout: Duration) -> Result<Value, Fault>;
-    /// Waits until `check` holds. A check of presence may rest on a toast that came and went since the last action.
+    /// Waits until `check` holds; a missing element is a [`Fault::Mismatch`] too.
+    /// A check of presence may rest on a toast that came and went since the last action.
     /// One of absence waits for that action's requests, and must then hold for 300 ms.
     async fn check(&mut self, target: &Target<String>, check: &Check<String>, timeout: Duration) -> Result<(), Fault>;
-    /// What `page.url`, `page.title` and `page.text` are now.
-    async fn facts(&mut self, timeout: Duration) -> Result<Facts, Fault>;
+    /// What `page.url`, `page.title` and `page.text` are now. Only the `wanted` ones need be filled in.
+    async fn facts(&mut self, wanted: &[PageField], timeout: Duration) -> Result<Facts, Fault>;
     /// Waits for the requests that the last action started. It is no fault when they outlast the timeout.
     async fn settle(&mut self, timeout: Duration) -> Result<(), Fault>;
 

@@ -1,0 +1,179 @@
+//! Reading elements and pages, and judging what was read.
+
+use std::time::{Duration, Instant};
+
+use burunner_compiler::expr::PageField;
+use burunner_compiler::plan::{Check, Target};
+use regex::Regex;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::BrowserPage;
+use super::frames::ambiguity;
+use super::waiting::Obstacle;
+use crate::page::{Facts, Fault};
+
+/// How long something must stay away to count as absent.
+const ABSENCE: Duration = Duration::from_millis(300);
+const MOST_QUOTED_CHARACTERS: usize = 300;
+
+/// What a target finds.
+#[derive(Default, Deserialize)]
+struct Findings {
+    count: usize,
+    /// The matches, for a message.
+    listed: String,
+    only: Option<Reading>,
+    /// Matches in toasts that came and went.
+    vanished: Vec<Reading>,
+}
+
+/// The scripts compare texts, because they know how the element draws its own.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Reading {
+    text: String,
+    equals: bool,
+    contains: bool,
+    /// A select has both a label and a value.
+    values: Vec<String>,
+    checked: Option<bool>,
+    enabled: Option<bool>,
+}
+
+#[derive(Deserialize)]
+struct DocumentFacts {
+    url: String,
+    title: String,
+    text: String,
+    vanished: Vec<String>,
+}
+
+impl BrowserPage {
+    pub(super) async fn read_text(&self, target: &Target<String>) -> Result<String, Fault> {
+        self.retry(async || {
+            let mut findings = self.find(target, "").await?;
+            match findings.vanished.pop() {
+                Some(toast) if findings.count == 0 => Ok(toast.text),
+                _ => Ok(self.the_only(target, findings).await?.text),
+            }
+        })
+        .await
+    }
+
+    pub(super) async fn verify(&self, target: &Target<String>, check: &Check<String>) -> Result<(), Fault> {
+        let expected = check.expected().map_or("", String::as_str);
+        let mismatch = |found: String| Fault::Mismatch { expected: format!("that {target} {check}"), found };
+        let count = match check {
+            Check::Count(count) => {
+                Some(count.trim().parse().map_err(|_| Fault::Refused(format!("`{count}` is not a count")))?)
+            }
+            Check::Visible(false) => Some(0),
+            _ => None,
+        };
+        let pattern = matches!(check, Check::Matches(_)).then(|| Regex::new(expected)).transpose();
+        let pattern = pattern.map_err(|error| Fault::Refused(error.to_string()))?;
+
+        let attempt = async || {
+            let findings = if count == Some(0) { self.find_any(target).await? } else { self.find(target, expected).await? };
+            let holds = |reading: &Reading| reading.satisfies(check, pattern.as_ref());
+            let found = match count {
+                Some(count) if count == findings.count => return Ok(()),
+                Some(_) if findings.count == 1 => findings.listed,
+                Some(_) => format!("{} matches{}", findings.count, findings.listed),
+                None if findings.vanished.iter().any(holds) => return Ok(()),
+                None if *check == Check::Visible(true) && findings.count > 0 => return Ok(()),
+                None => match self.the_only(target, findings).await? {
+                    reading if holds(&reading) => return Ok(()),
+                    reading => reading.found(check),
+                },
+            };
+            Err(Obstacle::Passing(mismatch(found)))
+        };
+        self.retry(attempt).await.map_err(|fault| match fault {
+            Fault::Absent(why) => mismatch(format!("that {why}")),
+            fault => fault,
+        })
+    }
+
+    async fn find(&self, target: &Target<String>, expected: &str) -> Result<Findings, Obstacle> {
+        let mut all = Findings::default();
+        for place in self.places_of(target).await? {
+            let findings: Findings = self.ask_about(&place, target, "read", json!([target, expected])).await?;
+            all.count += findings.count;
+            all.listed += &findings.listed;
+            all.only = all.only.or(findings.only);
+            all.vanished.extend(findings.vanished);
+        }
+        Ok(all)
+    }
+
+    /// Finds nothing only once the last action's requests are over, and nothing has turned up for a while after.
+    async fn find_any(&self, target: &Target<String>) -> Result<Findings, Obstacle> {
+        let mut quiet_since = Instant::now();
+        loop {
+            if self.context.state.borrow().traffic.is_busy() && !self.is_late() {
+                quiet_since = Instant::now();
+            }
+            let has_lasted = quiet_since.elapsed() >= ABSENCE;
+            let findings = self.find(target, "").await?;
+            if findings.count > 0 || has_lasted {
+                return Ok(findings);
+            }
+            tokio::time::sleep(ABSENCE / 10).await;
+        }
+    }
+
+    async fn the_only(&self, target: &Target<String>, findings: Findings) -> Result<Reading, Obstacle> {
+        match findings.only {
+            _ if findings.count > 1 => Err(ambiguity(target, &findings.listed)),
+            Some(reading) => Ok(reading),
+            None => Err(self.absence(&self.place_of(target, "read").await?, target).await),
+        }
+    }
+
+    pub(super) async fn read_facts(&self, wanted: &[PageField]) -> Result<Facts, Obstacle> {
+        let (top, with_text) = (self.top()?, wanted.contains(&PageField::Text));
+        let mut facts: DocumentFacts = self.ask(&top.world, "facts", json!([with_text])).await?;
+        let frames = if with_text { self.with_frames(top).await? } else { Vec::new() };
+        for frame in frames.iter().skip(1) {
+            let inner: DocumentFacts = self.ask(&frame.world, "facts", json!([with_text])).await?;
+            facts.text = format!("{}\n{}", facts.text, inner.text);
+            facts.vanished.extend(inner.vanished);
+        }
+        Ok(Facts { url: facts.url, title: facts.title, text: facts.text, vanished: facts.vanished.join("\n") })
+    }
+}
+
+impl Reading {
+    fn satisfies(&self, check: &Check<String>, pattern: Option<&Regex>) -> bool {
+        match check {
+            Check::Equals(_) => self.equals,
+            Check::Contains(_) => self.contains,
+            Check::Matches(_) => pattern.is_some_and(|pattern| pattern.is_match(&self.text)),
+            Check::Value(value) => self.values.contains(value),
+            Check::Checked(wanted) => self.checked == Some(*wanted),
+            Check::Enabled(wanted) => self.enabled == Some(*wanted),
+            Check::Visible(wanted) => *wanted,
+            Check::Count(_) => false,
+        }
+    }
+
+    /// What there was in place of what `check` wants.
+    fn found(&self, check: &Check<String>) -> String {
+        match (check, self.checked) {
+            (Check::Value(_), _) => self.values.first().map_or("no field".into(), |value| quoted(value)),
+            (Check::Checked(_), None) => "nothing that can be checked".into(),
+            (Check::Checked(_), Some(is)) => if is { "it checked" } else { "it unchecked" }.into(),
+            (Check::Enabled(wanted), _) => if *wanted { "it disabled" } else { "it enabled" }.into(),
+            _ => quoted(&self.text),
+        }
+    }
+}
+
+fn quoted(text: &str) -> String {
+    match text.char_indices().nth(MOST_QUOTED_CHARACTERS) {
+        Some((end, _)) => format!("\"{}…\"", &text[..end]),
+        None => format!("\"{text}\""),
+    }
+}

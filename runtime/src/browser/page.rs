@@ -1,0 +1,152 @@
+//! The [`Page`] of one case. Each call sets the deadline, and hands the work to the module that knows it.
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use burunner_compiler::expr::{PageField, Value};
+use burunner_compiler::plan::{Answer, Check, Edge, TabMatch, Target, Verb};
+use serde_json::json;
+use tokio::time::{Instant, timeout, timeout_at};
+
+use super::context::Context;
+use super::outline::Origins;
+use crate::page::{Described, Facts, Fault, Journal, Outline, Page, Purpose};
+
+/// How long the end of a case waits for the last action's requests, which closing would cancel.
+const LAST_REQUESTS: Duration = Duration::from_secs(1);
+
+pub struct BrowserPage {
+    pub(super) context: Rc<Context>,
+    pub(super) deadline: Instant,
+    /// Those of the last outline.
+    pub(super) origins: Origins,
+}
+
+impl BrowserPage {
+    pub(super) fn new(context: Rc<Context>) -> Self {
+        Self { context, deadline: Instant::now(), origins: Origins::new() }
+    }
+
+    /// Lets the last action have its effect. It fails on a confirm or prompt that no step answered.
+    pub async fn finish(&mut self, timeout: Duration) -> Result<(), Fault> {
+        self.allow(timeout);
+        if self.context.state.borrow().tabs.is_empty() {
+            return Ok(());
+        }
+        self.get_ready().await?;
+        self.deliver(async { self.top()?.world.call::<()>("nextFrameAndTask", json!([])).await }).await?;
+        self.settle(timeout.min(LAST_REQUESTS)).await?;
+        if self.context.state.borrow().dialog.is_some() { self.get_ready().await } else { Ok(()) }
+    }
+
+    /// The browser closes the tabs in the background. Downloaded files are removed.
+    pub fn close(self) {}
+}
+
+impl Page for BrowserPage {
+    async fn navigate(&mut self, url: &str, timeout: Duration) -> Result<(), Fault> {
+        self.allow(timeout);
+        self.go_to(url).await
+    }
+
+    async fn back(&mut self, timeout: Duration) -> Result<(), Fault> {
+        self.allow(timeout);
+        self.go_back().await
+    }
+
+    async fn reload(&mut self, timeout: Duration) -> Result<(), Fault> {
+        self.allow(timeout);
+        self.load_again().await
+    }
+
+    async fn act(&mut self, verb: &Verb<String>, target: &Target<String>, timeout: Duration) -> Result<(), Fault> {
+        self.allow(timeout);
+        self.perform(verb, target).await
+    }
+
+    async fn press(&mut self, key: &str, timeout: Duration) -> Result<(), Fault> {
+        self.allow(timeout);
+        self.press_chord(key).await
+    }
+
+    async fn drag(&mut self, from: &Target<String>, to: &Target<String>, timeout: Duration) -> Result<(), Fault> {
+        self.allow(timeout);
+        self.drag_between(from, to).await
+    }
+
+    async fn scroll_to(&mut self, edge: Edge, timeout: Duration) -> Result<(), Fault> {
+        self.allow(timeout);
+        self.context.state.borrow_mut().traffic.continue_action();
+        self.retry(async || self.ask(&self.top()?.world, "scrollToEdge", json!([edge])).await).await
+    }
+
+    async fn answer_dialog(&mut self, answer: &Answer<String>, timeout: Duration) -> Result<(), Fault> {
+        self.allow(timeout);
+        let opening = self.context.until(|state| state.dialog.clone().map(Ok).or(self.context.trouble().map(Err)));
+        let none = Err(Fault::Refused("no alert, confirm or prompt dialog opened".into()));
+        let dialog = timeout_at(self.deadline, opening).await.unwrap_or(none)?;
+        let text = match answer {
+            Answer::Text(_) if dialog.kind != "prompt" => return Err(Fault::Refused(format!("{dialog} takes no text"))),
+            Answer::Text(text) => text,
+            Answer::Accept | Answer::Dismiss => &dialog.default_answer,
+        };
+        self.context.state.borrow_mut().traffic.continue_action();
+        self.close_dialog(&dialog, *answer != Answer::Dismiss, Some(text.clone())).await?;
+        self.flush().await?;
+        self.follow(None).await
+    }
+
+    async fn switch_tab(&mut self, tab: &TabMatch<String>, timeout: Duration) -> Result<(), Fault> {
+        self.allow(timeout);
+        self.go_to_tab(tab).await
+    }
+
+    async fn pause(&mut self, duration: Duration) -> Result<(), Fault> {
+        timeout(duration, self.context.until(|_| self.context.trouble())).await.map_or(Ok(()), Err)
+    }
+
+    async fn extract(&mut self, target: &Target<String>, timeout: Duration) -> Result<Value, Fault> {
+        self.allow(timeout);
+        Ok(Value::Loose(self.read_text(target).await?))
+    }
+
+    async fn check(&mut self, target: &Target<String>, check: &Check<String>, timeout: Duration) -> Result<(), Fault> {
+        self.allow(timeout);
+        self.verify(target, check).await
+    }
+
+    async fn facts(&mut self, wanted: &[PageField], timeout: Duration) -> Result<Facts, Fault> {
+        self.allow(timeout);
+        self.retry(async || self.read_facts(wanted).await).await
+    }
+
+    async fn settle(&mut self, timeout: Duration) -> Result<(), Fault> {
+        self.allow(timeout);
+        let quiet = self.context.until(|state| {
+            (!state.traffic.is_busy() || state.dialog.is_some() || self.context.trouble().is_some()).then_some(())
+        });
+        timeout_at(self.deadline, quiet).await.ok();
+        self.context.trouble().filter(|fault| matches!(fault, Fault::Broken(_))).map_or(Ok(()), Err)
+    }
+
+    async fn outline(&mut self, timeout: Duration) -> Result<Outline, Fault> {
+        self.allow(timeout);
+        let (outline, origins) = self.read_outline().await?;
+        self.origins = origins;
+        Ok(outline)
+    }
+
+    async fn describe(&mut self, number: u32, purpose: Purpose, anchors: &[String]) -> Result<Described, Fault> {
+        self.allow(Duration::from_secs(20));
+        self.describe_node(number, purpose, anchors).await
+    }
+
+    async fn screenshot(&mut self, secrets: &[String]) -> Result<Vec<u8>, Fault> {
+        self.allow(Duration::ZERO);
+        Ok(self.capture(secrets).await?)
+    }
+
+    fn journal(&self) -> Journal {
+        self.context.state.borrow().journal.clone()
+    }
+}

@@ -1,0 +1,145 @@
+//! Starting a browser, and leaving nothing of it behind.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{self, Path, PathBuf};
+use std::process::Stdio;
+use std::time::Duration;
+
+use tokio::process::{Child, Command};
+
+use super::wire::Wire;
+use super::{Launch, locate};
+use crate::page::Fault;
+
+const FLAGS: &[&str] = &[
+    // Nothing but the pages under test uses the network, or asks the user anything.
+    "--disable-background-networking",
+    "--disable-breakpad",
+    "--disable-client-side-phishing-detection",
+    "--disable-component-extensions-with-background-pages",
+    "--disable-component-update",
+    "--disable-default-apps",
+    "--disable-domain-reliability",
+    "--disable-field-trial-config",
+    "--disable-search-engine-choice-screen",
+    "--disable-sync",
+    "--metrics-recording-only",
+    "--no-default-browser-check",
+    "--no-first-run",
+    "--password-store=basic",
+    "--use-mock-keychain",
+    "--disable-features=AutofillServerCommunication,HttpsUpgrades,MediaRouter,NetworkTimeServiceQuerying,\
+     OptimizationHints,PaintHolding,PasswordLeakDetection,Translate",
+    // Every tab runs at full speed and takes input, whichever is in front.
+    "--allow-pre-commit-input",
+    "--disable-back-forward-cache",
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-hang-monitor",
+    "--disable-ipc-flooding-protection",
+    "--disable-popup-blocking",
+    "--disable-prompt-on-repost",
+    "--disable-renderer-backgrounding",
+    // Containers have little shared memory.
+    "--disable-dev-shm-usage",
+    "--no-startup-window",
+];
+
+const HEADLESS_FLAGS: &[&str] = &[
+    "--headless",
+    "--hide-scrollbars",
+    "--mute-audio",
+    // Without a screen the browser would tell style sheets that there is no mouse.
+    "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+];
+
+pub struct Process {
+    child: Child,
+    /// The browser's helpers are in its process group, which outlives the child's id.
+    #[cfg(unix)]
+    group: Option<rustix::process::Pid>,
+    log: PathBuf,
+}
+
+impl Process {
+    /// The temporary profile, the log and whatever else the browser writes go into `folder`.
+    pub async fn start(launch: &Launch, folder: &Path) -> Result<(Self, Wire), Fault> {
+        let program = locate(launch).map_err(|missing| Fault::Broken(missing.to_string()))?;
+        let failed = |error: io::Error| Fault::Broken(format!("cannot start {}: {error}", program.display()));
+        let log = folder.join("log");
+        let profile = path::absolute(launch.user_data_dir.clone().unwrap_or(folder.join("profile"))).map_err(failed)?;
+        let mut command = Command::new(&program);
+        command.args(FLAGS).args(if launch.headless { HEADLESS_FLAGS } else { &[] });
+        command.arg(format!("--user-data-dir={}", profile.display())).env("TMPDIR", folder);
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(File::create(&log).map_err(failed)?);
+        Self::spawn(command, log).await.map_err(failed)
+    }
+
+    #[cfg(unix)]
+    async fn spawn(mut command: Command, log: PathBuf) -> io::Result<(Self, Wire)> {
+        use command_fds::{CommandFdExt, FdMapping};
+        use tokio::net::unix::pipe;
+
+        if rustix::process::geteuid().is_root() {
+            command.arg("--no-sandbox");
+        }
+        let ((its_input, commands), (messages, its_output)) = (io::pipe()?, io::pipe()?);
+        let ends = [(its_input.into(), 3), (its_output.into(), 4)];
+        let ends = ends.map(|(parent_fd, child_fd)| FdMapping { parent_fd, child_fd });
+        // In a group of its own, the browser does not get the terminal's Ctrl-C before the results are written.
+        command.arg("--remote-debugging-pipe").process_group(0).fd_mappings(ends.into()).map_err(io::Error::other)?;
+        let child = command.spawn()?;
+        let group = child.id().and_then(|id| rustix::process::Pid::from_raw(id.cast_signed()));
+        let wire = Wire::Pipes {
+            commands: Box::new(pipe::Sender::from_owned_fd(commands.into())?),
+            messages: Box::new(tokio::io::BufReader::new(pipe::Receiver::from_owned_fd(messages.into())?)),
+            partial: Vec::new(),
+            sent: 0,
+        };
+        Ok((Self { child, group, log }, wire))
+    }
+
+    #[cfg(not(unix))]
+    async fn spawn(mut command: Command, log: PathBuf) -> io::Result<(Self, Wire)> {
+        let mut process = Self { child: command.arg("--remote-debugging-port=0").spawn()?, log };
+        while process.child.try_wait()?.is_none() {
+            let log = process.last_words();
+            if let Some(url) = log.lines().find_map(|line| line.strip_prefix("DevTools listening on ")) {
+                return Ok((process, Wire::connect(url).await.map_err(io::Error::other)?));
+            }
+            tokio::time::sleep(Duration::from_millis(10)).await;
+        }
+        Err(io::Error::other(process.last_words()))
+    }
+
+    /// The end of the browser's log, which says why it would not start.
+    pub fn last_words(&self) -> String {
+        let log = fs::read(&self.log).unwrap_or_default();
+        let log = String::from_utf8_lossy(&log);
+        // A crash ends in a stack trace and registers.
+        let lines: Vec<&str> = log.lines().filter(|line| !line.is_empty() && !line.starts_with(['#', ' '])).collect();
+        lines[lines.len().saturating_sub(6)..].join("\n")
+    }
+
+    /// Gives the browser `patience` to exit by itself.
+    pub async fn stop(mut self, patience: Duration) {
+        tokio::time::timeout(patience, self.child.wait()).await.ok();
+        self.kill();
+        self.child.wait().await.ok();
+    }
+
+    fn kill(&mut self) {
+        #[cfg(unix)]
+        if let Some(group) = self.group.take() {
+            rustix::process::kill_process_group(group, rustix::process::Signal::KILL).ok();
+        }
+        self.child.start_kill().ok();
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}

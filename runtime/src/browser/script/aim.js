@@ -1,0 +1,170 @@
+// Before an action: is the element visible, enabled, stable and not covered, and where can it be hit?
+
+/** Scrolling to another place gets an element out from under a sticky header or footer. */
+const ALIGNMENTS = /** @type {const} */ (["center", "end", "start"]);
+/** Where to try a box, as shares of its width and height. */
+const SPOTS = /** @type {const} */ ([[0.5, 0.5], [0.2, 0.5], [0.8, 0.5], [0.5, 0.2], [0.5, 0.8]]);
+
+/**
+ * Finds, scrolls to and hit-tests the element that `verb` acts on. There is no point where the verb needs no pointer.
+ * @param {Target} target
+ * @param {string} verb
+ */
+async function aim(target, verb) {
+  const element = operandOf(findOne(target, verb), verb);
+  const handle = handleOf(element);
+  if (verb === "scroll") scrollToElement(faceOf(element) ?? element, "center");
+  const isAlreadySo = ["check", "uncheck"].includes(verb) && checkedOf(element) === (verb === "check");
+  if (isAlreadySo || verb === "wait" || verb === "scroll") return { handle };
+  if (verb === "uncheck" && roleOf(element) === "radio") {
+    throw new Obstacle("invalid", `${mention(element)} cannot be unchecked; check another of its group`);
+  }
+  if (verb !== "hover" && isDisabled(element)) throw new Obstacle("refused", `${mention(element)} is disabled`);
+  if (verb === "upload" && element.matches("input[type=file]")) return { handle };
+  return { handle, point: await pointOn(element) };
+}
+
+/** @param {Element} element */
+async function pointOn(element) {
+  const face = faceOf(element) ?? element;
+  /** @type {Element | null} */
+  let cover = null;
+  for (const alignment of [undefined, ...ALIGNMENTS]) {
+    if (alignment && !scrollToElement(face, alignment)) continue;
+    await requireStill(face);
+    const hits = spotsOn(face).map((point) => ({ point, hit: elementAt(point) }));
+    const good = hits.filter(({ hit }) => hit && reaches(hit, element));
+    // The middle of a card may be its Delete button.
+    const best = good.find(({ hit }) => hit && !isInnerControl(hit, element)) ?? good[0];
+    if (best) return best.point;
+    cover ??= hits[0]?.hit ?? null;
+  }
+  throw obstructed(element, cover);
+}
+
+/** @param {Element} element */
+async function requireStill(element) {
+  const isStill = await holdsStill(element);
+  if (!element.isConnected) throw new Obstacle("absent");
+  if (!isStill) throw new Obstacle("refused", `${mention(element)} keeps moving`);
+}
+
+/** @type {(element: Element, cover: Element | null) => Obstacle} */
+const obstructed = (element, cover) => {
+  if (!cover) return new Obstacle("refused", `${mention(element)} cannot be scrolled into view`);
+  if (encloses(cover, element)) return new Obstacle("refused", `${mention(element)} does not take the pointer`);
+  const layer = lineageOf(cover).findLast((box) => !encloses(box, element)) ?? cover;
+  const id = layer !== cover && layer.getAttribute("id");
+  return new Obstacle("refused", `${mention(element)} is covered by ${mention(cover)}${id ? ` in #${id}` : ""}`);
+};
+
+/**
+ * Whether that moved the element.
+ * @param {Element} element
+ * @param {ScrollLogicalPosition} alignment
+ */
+function scrollToElement(element, alignment) {
+  const before = boxOf(element);
+  const box = displayOf(element) === "contents" ? (childrenOf(element)[0] ?? element) : element;
+  box.scrollIntoView({ block: alignment, inline: alignment, behavior: "instant" });
+  forgetMemos();
+  const hasMoved = boxOf(element).top !== before.top || boxOf(element).left !== before.left || box !== element;
+  if (hasMoved) noteMotion([]);
+  return hasMoved;
+}
+
+/**
+ * Points of the viewport that lie on the element, the most natural first.
+ * @param {Element} element
+ * @returns {Point[]}
+ */
+function spotsOn(element) {
+  const content = new Range();
+  content.selectNodeContents(element);
+  const boxes = [...(hasArea(element) ? element : content).getClientRects()].filter(isInViewport).slice(0, 4);
+  return boxes.flatMap((box) => {
+    const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
+    const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
+    return SPOTS.map(([across, down]) => ({ x: left + width * across, y: top + height * down }));
+  });
+}
+
+/**
+ * Whether a click on `hit` operates `element`.
+ * @param {Element} hit
+ * @param {Element} element
+ */
+function reaches(hit, element) {
+  const owner = closest(element, "button, a[href], label, [role=button], [role=link], [role=option], [role=tab]");
+  if ([element, faceOf(element), owner].some((box) => box && encloses(box, hit))) return true;
+  if (element.matches(NATIVE_FIELD)) {
+    const isFlat = boxOf(hit).height <= 2 * boxOf(element).height + 16;
+    return controlOf(hit) === element || (isFlat && encloses(frameworkOf(element), hit));
+  }
+  // A UI kit's select draws its placeholder over its input, or under it.
+  const field = hit.matches("[role=combobox]") ? hit : undefined;
+  if (field) return encloses(frameworkOf(field), element);
+  return styleOf(element).pointerEvents === "none" && !isControl(element) && lineageOf(element).slice(1, 3).includes(hit) && !isWholePage(hit);
+}
+
+/** @type {(hit: Element, element: Element) => boolean} */
+const isInnerControl = (hit, element) => {
+  const control = lineageOf(hit).find((box) => CONTROL_ROLES.has(roleOf(box)));
+  return control !== undefined && !encloses(control, element) && textOf(control) !== textOf(element);
+};
+
+/**
+ * Turns a point of a frame into one of the document that holds the frame, and hit-tests it there.
+ * @param {number} handle
+ * @param {Point} point
+ * @param {boolean} mustHit
+ */
+async function pointThrough(handle, point, mustHit) {
+  const frame = /** @type {HTMLElement} */ (elementOf(handle));
+  /** @type {Element | null} */
+  let cover = null;
+  for (const alignment of [undefined, ...ALIGNMENTS]) {
+    if (alignment && !scrollToElement(frame, alignment)) continue;
+    await requireStill(frame);
+    const [box, { paddingLeft, paddingTop }] = [boxOf(frame), styleOf(frame)];
+    const x = box.left + ((frame.clientLeft + parseFloat(paddingLeft) + point.x) * box.width) / frame.offsetWidth;
+    const y = box.top + ((frame.clientTop + parseFloat(paddingTop) + point.y) * box.height) / frame.offsetHeight;
+    const hit = elementAt({ x, y });
+    if (hit === frame || (hit && !mustHit)) return { x, y };
+    cover ??= hit;
+    if (!hit && !alignment) scrollBy({ left: x - innerWidth / 2, top: y - innerHeight / 2, behavior: "instant" });
+    if (!hit && !alignment && boxOf(frame).top !== frame.getBoundingClientRect().top) break;
+  }
+  throw obstructed(frame, cover);
+}
+
+/**
+ * Where to let go of a drag. What is being dragged may cover that place.
+ * @param {number} handle
+ */
+function dropPoint(handle) {
+  const element = elementOf(handle);
+  const { x, y } = centreOf(boxOf(element));
+  if (!elementAt({ x, y })) scrollToElement(element, "center");
+  const [point] = spotsOn(element);
+  if (!point) throw obstructed(element, null);
+  return point;
+}
+
+/**
+ * Scrolls the page, or its largest pane where the page itself does not scroll.
+ * @param {"top" | "bottom"} edge
+ */
+async function scrollToEdge(edge) {
+  const page = document.scrollingElement;
+  const area = (/** @type {Element} */ pane) => pane.clientWidth * pane.clientHeight;
+  const panes = page && page.scrollHeight > page.clientHeight ? [page] : allElements().filter(isScrollable);
+  const [pane] = panes.sort((a, b) => area(b) - area(a));
+  pane?.scrollTo({ top: edge === "top" ? 0 : pane.scrollHeight, behavior: "instant" });
+  await nextFrameAndTask();
+}
+
+/** @param {Element} element */
+function isScrollable(element) {
+  return element.scrollHeight > element.clientHeight + 1 && ["auto", "scroll"].includes(styleOf(element).overflowY);
+}

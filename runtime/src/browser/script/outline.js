@@ -1,0 +1,156 @@
+// The visible accessibility tree, for the model.
+
+const MOST_LINE_CHARACTERS = 2000;
+/** Roles that only add depth, unless they have a name or are all that can be said of a text. */
+const SILENT_ROLES = new Set(["", "document", "rowgroup", "cell", "gridcell", "paragraph", "group", "region", "legend", "figure"]);
+
+/** @type {Line[]} The last outline. */
+let outlined = [];
+/** @type {WeakMap<Element, string[]> | undefined} What it said of each element. */
+let lastSaid;
+
+/** The lines in document order. `number` is an index for `describe`. */
+function outline() {
+  if (document.readyState === "loading") throw new Obstacle("refused", "the page is still loading");
+  const root = modalDialog(document) ?? document.body ?? document.documentElement;
+  const gone = vanishedToasts().map(({ element, text, sightings }) => {
+    const role = sightings.find((seen) => ["alert", "status"].includes(seen.role))?.role ?? "text";
+    return { element, role, name: text, vanished: true };
+  });
+  const [before, said] = [lastSaid, new WeakMap()];
+  [outlined, lastSaid] = [[], said];
+  /** @type {object[]} */
+  const nodes = [];
+  /** @type {[number, number][]} */
+  const frames = [];
+  const add = (/** @type {Line} */ line, /** @type {number} */ depth) => {
+    const { element, role, value, states, options, vanished } = line;
+    const saying = `${role} ${line.name} ${value} ${states}`;
+    said.set(element, [...(said.get(element) ?? []), saying]);
+    const changed = (before && !before.get(element)?.includes(saying)) || undefined;
+    if (role === "iframe") frames.push([outlined.length, handleOf(element)]);
+    const name = shorten(line.name, MOST_LINE_CHARACTERS);
+    nodes.push({ number: outlined.push(line) - 1, depth, role, name, value, states, options, changed, vanished });
+    for (const child of line.children ?? []) add(child, depth + 1);
+  };
+  for (const line of [...(root ? linesOf(root) : []), ...gone]) add(line, 0);
+  return { url: location.href, title: document.title, nodes, frames };
+}
+
+/**
+ * @param {Element} element
+ * @returns {Line[]}
+ */
+function linesOf(element) {
+  const role = roleOf(element);
+  if (element.matches(NATIVE_FIELD)) {
+    return isVisible(element) || (element.matches("[type=file]") && hasShownParent(element)) ? [fieldLine(element)] : [];
+  }
+  if (!isRendered(element)) return [];
+  if (isFrame(element)) return isShown(element) ? [{ element, role: "iframe", name: nameOf(element) }] : [];
+  if (CONTROL_ROLES.has(role) && (isShown(element) || awaitsHover(element))) return [controlLine(element, role)];
+  const isClickable = looksClickable(element) && (isShown(element) || awaitsHover(element)) && !controlOf(element);
+  if (role === "img" || ["svg", "canvas", "video"].includes(element.localName)) {
+    const isLabelled = nameOf(element) !== "" || element.localName === "canvas";
+    if (isClickable) return [{ element, role: "clickable", name: nameOf(element) || iconHint(element) }];
+    if (isLabelled && isShown(element) && !element.matches("[aria-hidden=true]")) return [{ element, role: "img", name: nameOf(element) }];
+  }
+
+  const children = contentLines(element);
+  const [first] = children;
+  const isText = children.length === 1 && first?.role === "text";
+  if (isClickable) {
+    const kind = SILENT_ROLES.has(role) ? "clickable" : role;
+    if (children.length > 0 && !isText) return [{ element, role: kind, name: "", states: statesOf(element), children }];
+    return [{ element, role: kind, name: first?.name ?? (nameOf(element) || iconHint(element)), states: statesOf(element) }];
+  }
+  if (role === "progressbar" && isShown(element)) return [{ element, role, name: nameOf(element), value: valueOf(element) }];
+  if (!first) return role === "" && isDropZone(element) ? [{ element, role: "group", name: labelsOf(element)[0] ?? iconHint(element) }] : [];
+  const label = element.matches("[aria-label], [aria-labelledby]") ? nameOf(element) : "";
+  if (isText && role !== "" && role !== "document" && (!label || label === first.name)) {
+    return [{ element, role, name: first.name, states: statesOf(element) }];
+  }
+  if (role === "heading") return [{ element, role, name: textOf(element), children: children.filter((line) => line.role !== "text") }];
+  if (SILENT_ROLES.has(role) && !label && element.localName !== "fieldset") return children;
+  return [{ element, role: role || "group", name: label, states: statesOf(element), children }];
+}
+
+/** @param {Element} element */
+function contentLines(element) {
+  const parts = partsOf(element);
+  const lines = parts.flatMap((part) =>
+    typeof part === "string" ? [{ element, role: "text", name: part, partial: parts.length > 1 }] : linesOf(part),
+  );
+  // A label's text is the name of its field.
+  const field = element instanceof HTMLLabelElement ? controlOf(element) : undefined;
+  const namesField = field && isVisible(field) && nameOf(field) === tidy(labelText(element));
+  return namesField ? lines.filter(({ role }) => role !== "text") : lines;
+}
+
+/**
+ * @param {Element} element
+ * @returns {Line}
+ */
+function fieldLine(element) {
+  const [value, role] = [valueOf(element), roleOf(element)];
+  const type = element instanceof HTMLInputElement && (PICKED_INPUTS.has(element.type) || element.files) ? [element.type] : [];
+  return {
+    element,
+    role,
+    name: nameOf(element),
+    value: value && element.matches("[type=password]") ? "•••" : value || undefined,
+    states: [...type, ...(statesOf(element) ?? [])],
+    options: element instanceof HTMLSelectElement ? [...element.options].map(({ label }) => label) : undefined,
+  };
+}
+
+/**
+ * @param {Element} element
+ * @param {string} role
+ * @returns {Line}
+ */
+function controlLine(element, role) {
+  const [name, states] = [nameOf(element), statesOf(element)];
+  const holdsControls = descendantsOf(element).some((inner) => CONTROL_ROLES.has(roleOf(inner)) && isVisible(inner));
+  if (holdsControls && !isEditingHost(element)) {
+    return { element, role, name: labelsOf(element)[0] ?? "", states, children: contentLines(element) };
+  }
+  return { element, role, name: name || (FIELD_ROLES.has(role) ? "" : textOf(element) || iconHint(element)), value: valueOf(element) || undefined, states };
+}
+
+/** @param {Element} element */
+function statesOf(element) {
+  const states = ["expanded", "selected", "invalid"].filter((state) => element.getAttribute(`aria-${state}`) === "true");
+  if (element.getAttribute("aria-expanded") === "false") states.push("collapsed");
+  if (element.matches("details[open] > summary")) states.push("expanded");
+  if (element.matches("[aria-current]:not([aria-current=false])")) states.push("current");
+  if (element.matches("[draggable=true]")) states.push("draggable");
+  if (checkedOf(element)) states.push("checked");
+  if (element.matches(":disabled, [aria-disabled=true]")) states.push("disabled");
+  return states.length > 0 ? states : undefined;
+}
+
+/** @param {Element} element */
+function hasShownParent(element) {
+  const parent = parentOf(element);
+  return parent !== null && isShown(parent);
+}
+
+/**
+ * An empty box that the page has named, into which something may be dragged.
+ * @param {Element} element
+ */
+function isDropZone(element) {
+  return element.matches("[ondrop], [aria-label], [class*=drop i]:not([class*=dropdown i], [class*=backdrop i])") && isShown(element) && !isMuted(element);
+}
+
+/**
+ * What the markup gives away of a control that has no name, such as `icon-trash`.
+ * @param {Element} element
+ */
+function iconHint(element) {
+  const parts = [element, ...descendantsOf(element).slice(0, 3)];
+  const marks = parts.flatMap((part) => ["aria-label", "alt", "title", "data-icon", "id", "class"].map((name) => part.getAttribute(name)));
+  const mark = marks.find(Boolean);
+  return mark ? `(${shorten(tidy(mark), 40)})` : "";
+}

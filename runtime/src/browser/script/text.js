@@ -1,0 +1,134 @@
+// The visible text of elements, and when two texts are the same.
+
+const CJK = "[\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\u3000-\\u303f\\uff00-\\uffef]";
+const SPACE_IN_CJK = new RegExp(`(?<=${CJK}) (?=${CJK})`, "gu");
+/** Soft hyphens, zero-width marks, and the private characters of icon fonts. */
+const UNREADABLE = /[\u00ad\u200b\u200e\u200f\u2060\ue000-\uf8ff]/g;
+
+/** @param {string} text */
+function tidy(text) {
+  return text.replace(UNREADABLE, "").replace(/\s+/g, " ").trim().toWellFormed();
+}
+
+/** The form in which texts are compared. */
+const comparable = memo((/** @type {string} */ text) => tidy(text).normalize().replace(SPACE_IN_CJK, ""));
+
+/**
+ * Compares an element's text with a wanted one. Where a style sheet changes the letter case, either case will do.
+ * @param {Element} element
+ * @param {string} text
+ * @param {string} wanted
+ * @param {(text: string, wanted: string) => boolean} test
+ */
+function compareText(element, text, wanted, test) {
+  const [have, want] = [comparable(text), comparable(wanted)];
+  if (test(have, want)) return true;
+  const isRecased = (/** @type {Element} */ part) => styleOf(part).textTransform !== "none";
+  return test(have.toLowerCase(), want.toLowerCase()) && [element, ...descendantsOf(element)].some(isRecased);
+}
+
+/** @type {(element: Element, text: string, wanted: string) => boolean} */
+const isSameText = (element, text, wanted) => compareText(element, text, wanted, (have, want) => have === want);
+
+/** @type {(element: Element, text: string, wanted: string) => boolean} */
+const includesText = (element, text, wanted) => compareText(element, text, wanted, (have, want) => have.includes(want));
+
+/**
+ * Like `isSameText`, without the colon and the asterisk that forms put around a label.
+ * @type {(element: Element, text: string, wanted: string) => boolean}
+ */
+const isSameLabel = (element, text, wanted) => {
+  const bare = (/** @type {string} */ label) => label.replace(/^[*\s]+|[*:：\s]+$/g, "") || label;
+  return isSameText(element, bare(text), bare(wanted));
+};
+
+/** @param {Element} element */
+function flowsInline(element) {
+  return element.localName !== "br" && /^(inline|contents|ruby)/.test(displayOf(element));
+}
+
+/**
+ * With its white space as it is, so that it can be joined to the text around it.
+ * @type {(element: Element) => string}
+ */
+const rawTextOf = memo((element) => {
+  if (!isRendered(element)) return "";
+  let text = "";
+  if (element instanceof HTMLInputElement) {
+    if (element.matches("[type=button], [type=submit], [type=reset]") && showsText(element)) text = element.value;
+  } else if (element instanceof HTMLSelectElement && !element.multiple && element.size <= 1) {
+    if (showsText(element)) text = element.selectedOptions[0]?.label ?? "";
+  } else {
+    for (const node of nodesOf(element)) {
+      if (node instanceof Element) text += rawTextOf(node);
+      else if (node instanceof Text && (!node.data.trim() || showsText(element))) text += node.data;
+    }
+  }
+  return flowsInline(element) && !element.matches("button, input, select") ? text : ` ${text} `;
+});
+
+const textOf = memo((/** @type {Element} */ element) => tidy(rawTextOf(element)));
+
+/**
+ * An element's content as stretches of running text, and the children that stand by themselves between them.
+ * @type {(element: Element) => (string | Element)[]}
+ */
+const partsOf = memo((element) => {
+  const nodes = nodesOf(element);
+  const hasProse = nodes.some((node) => node instanceof Text && node.data.trim()) && showsText(element);
+  if (!hasProse) return nodes.filter((node) => node instanceof Element);
+  /** @type {(string | Element)[]} */
+  const parts = [];
+  let stretch = "";
+  for (const node of nodes) {
+    if (node instanceof Text) stretch += node.data;
+    else if (node instanceof Element && isProse(node)) stretch += rawTextOf(node);
+    else if (node instanceof Element) {
+      parts.push(tidy(stretch), node);
+      stretch = "";
+    }
+  }
+  return [...parts, tidy(stretch)].filter((part) => part !== "");
+});
+
+/**
+ * Whether the element only styles the text that it stands in, as `<b>` does.
+ * @param {Element} element
+ * @returns {boolean}
+ */
+function isProse(element) {
+  if (element.matches("input, iframe")) return false;
+  if (!isRendered(element)) return true;
+  const isMarked = element.hasAttribute("id") || testIdOf(element) !== undefined || roleOf(element) !== "";
+  return flowsInline(element) && !isMarked && !isControl(element) && childrenOf(element).every(isProse);
+}
+
+/**
+ * Whether `wanted` is the element's whole text, or a stretch that stands by itself, as in `<li>Ann <button>`.
+ * @param {Element} element
+ * @param {string} wanted
+ */
+function hasWholeText(element, wanted) {
+  const text = textOf(element);
+  if (!includesText(element, text, wanted)) return false;
+  if (isSameText(element, text, wanted)) return true;
+  const isWanted = (/** @type {string | Element} */ part) => typeof part === "string" && isSameText(element, part, wanted);
+  return !element.matches("a, button") && partsOf(element).some(isWanted);
+}
+
+/**
+ * The elements that hold no other of the list.
+ * @param {Element[]} elements
+ */
+function innermost(elements) {
+  const holders = new Set(elements.flatMap((element) => lineageOf(element).slice(1)));
+  return elements.filter((element) => !holders.has(element));
+}
+
+/**
+ * @param {string} text
+ * @param {number} most
+ */
+function shorten(text, most) {
+  return text.length > most ? `${text.slice(0, most).toWellFormed()}…` : text;
+}
