@@ -75,7 +75,8 @@ impl BrowserPage {
         let pattern = pattern.map_err(|error| Fault::Refused(error.to_string()))?;
 
         let attempt = async || {
-            let findings = if count == Some(0) { self.find_any(target).await? } else { self.find(target, expected).await? };
+            let findings =
+                if count == Some(0) { self.find_any(target).await? } else { self.find(target, expected).await? };
             let holds = |reading: &Reading| reading.satisfies(check, pattern.as_ref());
             let found = match count {
                 Some(count) if count == findings.count => return Ok(()),

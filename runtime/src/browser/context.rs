@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
 
+use burunner_compiler::plan::Viewport;
 use chromiumoxide::cdp::browser_protocol::browser::{
     BrowserContextId, SetDownloadBehaviorBehavior, SetDownloadBehaviorParams,
 };
 use chromiumoxide::cdp::browser_protocol::{emulation, network, page, security, target};
 use chromiumoxide::cdp::js_protocol::runtime;
-use burunner_compiler::plan::Viewport;
 use futures::FutureExt;
 use futures::future::{LocalBoxFuture, try_join_all};
 use tokio::sync::Notify;
@@ -69,7 +69,8 @@ impl Context {
         });
         browser.listen(Rc::<Self>::downgrade(&context));
 
-        let blank = target::CreateTargetParams { browser_context_id: id, ..target::CreateTargetParams::new("about:blank") };
+        let blank =
+            target::CreateTargetParams { browser_context_id: id, ..target::CreateTargetParams::new("about:blank") };
         let tab = browser.call(blank).await?.target_id;
         if context.state.borrow().tabs.is_empty() {
             context.first_tab.borrow_mut().0 = tab.inner().clone();
@@ -124,7 +125,11 @@ impl Context {
         send!(page::EnableParams::default());
         send!(runtime::EnableParams {});
         // No body is ever read, so none is kept.
-        send!(network::EnableParams { max_total_buffer_size: Some(0), max_post_data_size: Some(1), ..Default::default() });
+        send!(network::EnableParams {
+            max_total_buffer_size: Some(0),
+            max_post_data_size: Some(1),
+            ..Default::default()
+        });
         send!(script::installation());
         send!(auto_attach("iframe"));
         let ContextOptions { viewport, locale, timezone, ignore_https_errors } = self.options.clone();

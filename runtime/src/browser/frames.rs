@@ -114,7 +114,12 @@ impl BrowserPage {
     }
 
     /// Where a point of `place` is in the tab. With `must_hit`, nothing may cover a frame there.
-    pub(super) async fn point_in_tab(&self, place: &Place, mut point: Point, must_hit: bool) -> Result<Point, Obstacle> {
+    pub(super) async fn point_in_tab(
+        &self,
+        place: &Place,
+        mut point: Point,
+        must_hit: bool,
+    ) -> Result<Point, Obstacle> {
         for (world, element) in place.owners.iter().rev() {
             point = self.ask(world, "pointThrough", json!([element, point, must_hit])).await?;
         }

@@ -25,7 +25,8 @@ const ALIASES: &[(&str, &str)] = &[
 ];
 
 /// On macOS these are the menu's work, and no menu hears a key that comes through the protocol.
-const META_COMMANDS: &[(&str, &str)] = &[("a", "selectAll"), ("c", "copy"), ("v", "paste"), ("x", "cut"), ("z", "undo")];
+const META_COMMANDS: &[(&str, &str)] =
+    &[("a", "selectAll"), ("c", "copy"), ("v", "paste"), ("x", "cut"), ("z", "undo")];
 
 struct Key {
     name: String,

@@ -30,7 +30,11 @@ pub fn press(point: Point, button: MouseButton, nth: i64) -> DispatchMouseEventP
 }
 
 pub fn release(point: Point, button: MouseButton, nth: i64) -> DispatchMouseEventParams {
-    DispatchMouseEventParams { buttons: Some(0), force: None, ..event(DispatchMouseEventType::MouseReleased, point, button, nth) }
+    DispatchMouseEventParams {
+        buttons: Some(0),
+        force: None,
+        ..event(DispatchMouseEventType::MouseReleased, point, button, nth)
+    }
 }
 
 pub fn click(point: Point, button: &MouseButton, times: i64) -> Vec<DispatchMouseEventParams> {
@@ -38,7 +42,12 @@ pub fn click(point: Point, button: &MouseButton, times: i64) -> Vec<DispatchMous
     [move_to(point)].into_iter().chain(clicks).collect()
 }
 
-fn event(kind: DispatchMouseEventType, Point { x, y }: Point, button: MouseButton, nth: i64) -> DispatchMouseEventParams {
+fn event(
+    kind: DispatchMouseEventType,
+    Point { x, y }: Point,
+    button: MouseButton,
+    nth: i64,
+) -> DispatchMouseEventParams {
     let held = match button {
         MouseButton::Left => 1,
         MouseButton::Right => 2,

@@ -17,7 +17,9 @@ use crate::page::Fault;
 impl BrowserPage {
     pub(super) async fn go_to(&self, url: &str) -> Result<(), Fault> {
         self.travel(async |tab| match tab.call(NavigateParams::new(url)).await {
-            Err(CallError::Refused { message, .. }) => Err(Fault::Broken(format!("cannot open {url}: {message}")).into()),
+            Err(CallError::Refused { message, .. }) => {
+                Err(Fault::Broken(format!("cannot open {url}: {message}")).into())
+            }
             outcome => Ok(outcome.map(drop)?),
         })
         .await

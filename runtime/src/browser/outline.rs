@@ -54,7 +54,8 @@ impl BrowserPage {
         }
         let mut tabs = self.tabs().await?;
         if let (Some(tab), Some(dialog)) = (tabs.pop(), &self.context.state.borrow().dialog) {
-            outline = Outline { url: tab.url, title: tab.title, dialog: Some(dialog.to_string()), ..Outline::default() };
+            outline =
+                Outline { url: tab.url, title: tab.title, dialog: Some(dialog.to_string()), ..Outline::default() };
         }
         outline.other_tabs = tabs.into_iter().map(|tab| tab.title).collect();
         Ok((outline, origins))
@@ -84,7 +85,12 @@ impl BrowserPage {
         Ok(())
     }
 
-    pub(super) async fn describe_node(&self, number: u32, purpose: Purpose, anchors: &[String]) -> Result<Described, Fault> {
+    pub(super) async fn describe_node(
+        &self,
+        number: u32,
+        purpose: Purpose,
+        anchors: &[String],
+    ) -> Result<Described, Fault> {
         let origin = (number as usize).checked_sub(1).and_then(|index| self.origins.get(index));
         let (place, own_number) = origin.ok_or(Fault::Absent(format!("the outline has no element [{number}]")))?;
         self.get_ready().await?;

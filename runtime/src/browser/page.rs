@@ -86,7 +86,9 @@ impl Page for BrowserPage {
         let none = Err(Fault::Refused("no alert, confirm or prompt dialog opened".into()));
         let dialog = timeout_at(self.deadline, opening).await.unwrap_or(none)?;
         let text = match answer {
-            Answer::Text(_) if dialog.kind != "prompt" => return Err(Fault::Refused(format!("{dialog} takes no text"))),
+            Answer::Text(_) if dialog.kind != "prompt" => {
+                return Err(Fault::Refused(format!("{dialog} takes no text")));
+            }
             Answer::Text(text) => text,
             Answer::Accept | Answer::Dismiss => &dialog.default_answer,
         };

@@ -88,7 +88,8 @@ impl Process {
         let ends = [(its_input.into(), 3), (its_output.into(), 4)];
         let ends = ends.map(|(parent_fd, child_fd)| FdMapping { parent_fd, child_fd });
         // In a group of its own, the browser does not get the terminal's Ctrl-C before the results are written.
-        command.arg("--remote-debugging-pipe").process_group(0).fd_mappings(ends.into()).map_err(io::Error::other)?;
+        command.arg("--remote-debugging-pipe").process_group(0);
+        command.as_std_mut().fd_mappings(ends.into()).map_err(io::Error::other)?;
         let child = command.spawn()?;
         let group = child.id().and_then(|id| rustix::process::Pid::from_raw(id.cast_signed()));
         let wire = Wire::Pipes {

@@ -57,8 +57,13 @@ pub struct Frame {
 #[derive(Default, PartialEq)]
 pub enum Load {
     Promised(Instant),
-    Fetching { request: String, url: String },
-    Parsing { url: String },
+    Fetching {
+        request: String,
+        url: String,
+    },
+    Parsing {
+        url: String,
+    },
     Parsed(Instant),
     #[default]
     Done,

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use burunner_compiler::plan::Cookie;
+use chromiumoxide::cdp::browser_protocol::fetch;
 use chromiumoxide::cdp::browser_protocol::network::{CookieParam, CookieSameSite, TimeSinceEpoch};
 use chromiumoxide::cdp::browser_protocol::page::{NavigateParams, ResetNavigationHistoryParams};
 use chromiumoxide::cdp::browser_protocol::storage::{GetCookiesParams, SetCookiesParams};
-use chromiumoxide::cdp::browser_protocol::fetch;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 

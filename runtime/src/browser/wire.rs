@@ -49,7 +49,12 @@ impl EventMessage for Event {
 pub enum Wire {
     /// Messages end in a zero byte. No other user can connect, and the browser exits when the pipes close.
     #[cfg_attr(not(unix), expect(dead_code))]
-    Pipes { commands: Box<dyn AsyncWrite + Unpin>, messages: Box<dyn AsyncBufRead + Unpin>, partial: Vec<u8>, sent: usize },
+    Pipes {
+        commands: Box<dyn AsyncWrite + Unpin>,
+        messages: Box<dyn AsyncBufRead + Unpin>,
+        partial: Vec<u8>,
+        sent: usize,
+    },
     Socket(Box<Connection<Event>>),
 }
 
@@ -57,6 +62,7 @@ impl Wire {
     /// Takes a WebSocket's address, or that of the HTTP server which names it.
     pub async fn connect(url: &str) -> Result<Self, Fault> {
         // The WebSocket library takes the process's default; a second call changes nothing.
+        #[expect(deprecated, reason = "the same provider as for models")]
         rustls::crypto::ring::default_provider().install_default().ok();
         let connecting = async {
             let socket = if url.starts_with("http") { socket_of(url).await? } else { url.to_owned() };
