@@ -1,1 +1,136 @@
-//! The queries that an editor needs, in byte offsets.
+//! What an editor asks about a file, answered in paths and byte offsets, for half-typed files too.
+//!
+//! Names are found by walking the tree beside the key table, so a new key needs nothing here. Values and the way that a
+//! sentence runs come from the plan. No answer holds a secret's value.
+
+mod completion;
+mod cursor;
+mod hover;
+mod lexer;
+mod mentions;
+mod names;
+mod navigation;
+mod outline;
+mod recognition;
+mod sentences;
+mod walk;
+mod writing;
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+pub use completion::{Completion, CompletionKind, Completions, complete};
+pub use cursor::{Call, call_at};
+pub use lexer::{Token, TokenKind};
+use mentions::{Mention, Role};
+use names::Names;
+pub use navigation::{RenameError, references, rename};
+pub use outline::{Symbol, SymbolKind};
+pub use recognition::Recognition;
+pub use sentences::Way;
+use walk::Holder;
+
+use crate::diagnostic::Diagnostic;
+use crate::plan::suite::{Layer, Outline};
+use crate::plan::{Case, Owner};
+use crate::source::{Files, Source, Span, folder_of};
+use crate::{Compilation, Options, compile};
+
+/// One file, compiled with the files that it names. Offsets are in that one file, which is source 0.
+pub struct Analysis {
+    compilation: Compilation,
+    /// An edit needs only diagnostics, so these wait for the first question.
+    names: OnceLock<Names>,
+}
+
+/// A range in some file, with that file's text to count its lines in.
+#[derive(Debug, Clone)]
+pub struct Place {
+    pub path: PathBuf,
+    pub text: Arc<str>,
+    pub range: Range<usize>,
+}
+
+impl Analysis {
+    /// `path` is absolute.
+    pub fn new(files: &dyn Files, path: &Path) -> Self {
+        let options = Options { folder: folder_of(path).into(), ..Options::default() };
+        Self { compilation: compile(files, &[path.into()], &options), names: OnceLock::new() }
+    }
+
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.compilation.diagnostics
+    }
+
+    pub fn place(&self, span: Span) -> Place {
+        let Source { path, text, .. } = &self.compilation.sources[span.file()];
+        Place { path: path.clone(), text: text.clone(), range: span.range() }
+    }
+
+    pub fn source(&self) -> &Source {
+        &self.compilation.sources[0]
+    }
+
+    pub fn environments(&self) -> Vec<&str> {
+        self.compilation.plan.environments()
+    }
+
+    fn names(&self) -> &Names {
+        self.names.get_or_init(|| {
+            let suites = self.compilation.sources.iter().take(self.compilation.plan.files.len());
+            let mut all: Vec<Mention> = suites.flat_map(mentions::in_suite).collect();
+            let paths = all.iter().filter(|mention| mention.role == Role::DataPath);
+            let columns: Vec<Mention> = paths.flat_map(|path| self.columns_at(path)).collect();
+            all.extend(columns);
+            Names::new(all)
+        })
+    }
+
+    /// The mention that the cursor is in or just after, or whose `${` or quote it is on.
+    fn mention_at(&self, offset: usize) -> Option<&Mention> {
+        let text = &self.source().text;
+        let reach = text.len() - text[offset..].trim_start_matches(['$', '{', '"', '\'']).len();
+        let is_there =
+            |it: &&Mention| it.span.file() == 0 && it.span.range().start <= reach && offset <= it.span.range().end;
+        self.names().mentions.iter().find(is_there)
+    }
+
+    fn columns_at(&self, path: &Mention) -> Vec<Mention> {
+        let data = self.outline_of(&path.holder).and_then(|outline| outline.data.as_ref());
+        let names = data.into_iter().flat_map(|data| &self.compilation.tables[data.table].columns);
+        names.map(|name| Mention { name: name.as_str().into(), role: Role::Column, ..path.clone() }).collect()
+    }
+
+    fn outlines(&self) -> impl Iterator<Item = &Outline> {
+        self.compilation.plan.suites.iter().flat_map(|suite| &suite.cases)
+    }
+
+    fn outline_of(&self, holder: &Holder) -> Option<&Outline> {
+        let Holder::Case { file: 0, name } = holder else { return None };
+        self.outlines().find(|outline| outline.name == **name)
+    }
+
+    /// What each case starts from: with no environment chosen, and then in each.
+    fn layers(&self) -> impl Iterator<Item = (Option<&str>, &Layer)> {
+        self.compilation.plan.suites.iter().flat_map(|suite| {
+            let named = suite.environments.iter().map(|(name, layer)| (Some(name.as_str()), layer));
+            std::iter::once((None, &suite.base)).chain(named)
+        })
+    }
+
+    /// A case without a data row that has the variables which are in force in `holder`.
+    fn stand_in(&self, holder: &Holder, layer: &Layer) -> Option<Case> {
+        let plan = &self.compilation.plan;
+        let index = |holder: &&Holder| {
+            let Holder::Preset(name) = holder else { return None };
+            plan.presets.iter().position(|it| matches!(&it.section.owner, Owner::Preset(own) if *own == **name))
+        };
+        let outline = Outline {
+            presets: self.names().chain(holder).iter().rev().filter_map(index).collect(),
+            layer: self.outline_of(holder).map(|outline| outline.layer.clone()).unwrap_or_default(),
+            ..Outline::default()
+        };
+        plan.expand(&outline, layer).next()?.1.ok()
+    }
+}

@@ -16,7 +16,7 @@ use std::ops::Range;
 
 pub(crate) use document::*;
 pub(crate) use fields::{Checked, Fields};
-pub(crate) use text::{constant, with_holes};
+pub(crate) use text::{constant, saved_in, with_holes};
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::keys::Kind;

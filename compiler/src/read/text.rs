@@ -35,7 +35,7 @@ pub(crate) fn constant(node: &Node) -> Value {
 }
 
 /// Adds the nodes below `node` that name a variable for a step to set.
-pub(super) fn saved_in<'a>(node: &'a Node, found: &mut Vec<&'a Node>) {
+pub(crate) fn saved_in<'a>(node: &'a Node, found: &mut Vec<&'a Node>) {
     for entry in node.entries() {
         found.extend(["save_as", "as"].contains(&entry.name()).then_some(&entry.value));
         saved_in(&entry.value, found);

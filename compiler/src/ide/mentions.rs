@@ -1,0 +1,154 @@
+//! Every place where a name is defined or used.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::lexer::{holes, written};
+use super::walk::{Holder, Part, Site, walk, walk_file};
+use crate::expr::{Expr, Template, same_name};
+use crate::keys::Kind;
+use crate::keys::steps::STEPS;
+use crate::read::{saved_in, with_holes};
+use crate::source::{Source, Span};
+use crate::yaml::{Content, Node, Style};
+
+#[derive(Debug, Clone)]
+pub(super) struct Mention {
+    pub name: Arc<str>,
+    /// The name alone, without quotes.
+    pub span: Span,
+    /// Of the scalar that it is in.
+    pub style: Style,
+    pub holder: Holder,
+    pub role: Role,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    Variable,
+    Secret,
+    /// By `save_as`.
+    Saved,
+    /// By the `as` of the loop that is written there.
+    Item(Span),
+    /// One of a data file stands at that file's path.
+    Column,
+    Read,
+    /// `data.name`, which only a column can answer.
+    ReadColumn,
+    Preset,
+    BuildsOn,
+    Environment,
+    Tag,
+    IncludePath,
+    DataPath,
+}
+
+impl Role {
+    pub fn defines_value(self) -> bool {
+        matches!(self, Self::Variable | Self::Secret | Self::Saved | Self::Item(_) | Self::Column)
+    }
+
+    pub fn is_value(self) -> bool {
+        self.defines_value() || matches!(self, Self::Read | Self::ReadColumn)
+    }
+
+    pub fn is_preset(self) -> bool {
+        matches!(self, Self::Preset | Self::BuildsOn)
+    }
+}
+
+impl Mention {
+    pub fn is_value_named(&self, name: &str) -> bool {
+        self.role.is_value() && (*self.name == *name || self.role == Role::Column && same_name(&self.name, name))
+    }
+}
+
+pub(super) fn in_suite(source: &Source) -> Vec<Mention> {
+    let mut finder = Finder { source: &source.text, saved: Vec::new(), found: Vec::new() };
+    if let Some(root) = &source.tree {
+        saved_in(root, &mut finder.saved);
+        walk_file(root, |site| finder.visit(site));
+    }
+    finder.found
+}
+
+/// The names in the recordings of the suite that is source number `suite`.
+pub(super) fn in_lock(root: &Node, source: &str, suite: usize) -> Vec<Mention> {
+    let mut finder = Finder { source, saved: Vec::new(), found: Vec::new() };
+    for recording in root.get("recordings").into_iter().flat_map(Node::items) {
+        let name = |key| recording.get(key).and_then(Node::text).map(Arc::from);
+        let case = || Holder::Case { file: suite, name: name("case").unwrap_or_default() };
+        let holder = name("preset").map_or_else(case, Holder::Preset);
+        let fields = [("preset", Kind::Preset), ("sentence", Kind::Template), ("steps", STEPS)];
+        let fields = fields.into_iter().filter_map(|(key, kind)| Some((recording.get(key)?, kind)));
+        let holes = recording.get("when").into_iter().flat_map(Node::entries).map(|entry| (&entry.key, Kind::Expr));
+        for (node, kind) in fields.chain(holes) {
+            walk(node, kind, holder.clone(), |site| finder.visit(site));
+        }
+    }
+    finder.found
+}
+
+struct Finder<'a> {
+    source: &'a str,
+    /// The names that `{name}` stands for in rpa2test's steps.
+    saved: Vec<&'a Node>,
+    found: Vec<Mention>,
+}
+
+impl Finder<'_> {
+    fn visit(&mut self, site: &Site) {
+        let Some(text) = site.node.text().filter(|text| !text.is_empty()) else { return };
+        let role = match (site.part, site.scalar_kind(), site.section()) {
+            (Part::Name, _, "variables") => Role::Variable,
+            (Part::Name, _, "secrets") => Role::Secret,
+            (Part::Name, _, "presets") => Role::Preset,
+            (Part::Name, _, "environments") => Role::Environment,
+            (Part::Column, ..) => Role::Column,
+            (_, Some(Kind::SavedName), "as") => site.trail.last().map_or(Role::Saved, |link| Role::Item(link.map.span)),
+            (_, Some(Kind::SavedName), _) => Role::Saved,
+            (_, Some(Kind::VariableName), _) => Role::Read,
+            (_, Some(Kind::Column), _) => Role::ReadColumn,
+            (_, Some(Kind::Preset), _) => Role::BuildsOn,
+            (_, Some(Kind::Tag), _) => Role::Tag,
+            (_, Some(Kind::IncludePath), _) => Role::IncludePath,
+            (_, Some(Kind::DataPath), _) => Role::DataPath,
+            (_, Some(kind @ (Kind::Expr | Kind::Template | Kind::Setting | Kind::Term)), _) => {
+                return self.expressions(site, text, matches!(kind, Kind::Expr));
+            }
+            _ => return,
+        };
+        self.add(site, text, 0..text.len(), role);
+    }
+
+    fn expressions(&mut self, site: &Site, text: &str, is_expression: bool) {
+        let is_saved = |name: &str| self.saved.iter().any(|saved| saved.text() == Some(name));
+        let text = if site.is_in_attrs() { with_holes(text, is_saved) } else { text.into() };
+        if let Some(Ok(expr)) = is_expression.then(|| Expr::parse(&text)) {
+            return self.reads(site, &text, &expr, 0);
+        }
+        // Hole by hole, so that one which is half typed does not hide the others.
+        for hole in holes(&text) {
+            let (start, end) = (hole[0].range.start, hole[hole.len() - 1].range.end);
+            let template = Template::parse(&format!("{}}}", &text[start..end])).ok();
+            for (offset, expr) in template.iter().flat_map(Template::located_holes) {
+                self.reads(site, &text, expr, start + offset);
+            }
+        }
+    }
+
+    fn reads(&mut self, site: &Site, text: &str, expr: &Expr, offset: usize) {
+        for read in expr.variables() {
+            let role = if read.is_column { Role::ReadColumn } else { Role::Read };
+            self.add(site, text, offset + read.span.start..offset + read.span.end, role);
+        }
+    }
+
+    /// `range` is in `text`, which is the scalar's.
+    fn add(&mut self, site: &Site, text: &str, range: Range<usize>, role: Role) {
+        let Content::Scalar(_, style) = site.node.content else { return };
+        let span = written(&site.node.locator_of(text, self.source), range.clone(), self.source);
+        self.found.push(Mention { name: text[range].into(), span, style, holder: site.holder.clone(), role });
+    }
+}

@@ -1,0 +1,167 @@
+//! From a name to its definition and its uses, and renaming it in all of them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::path::Path;
+
+use super::mentions::{self, Mention, Role};
+use super::names::Names;
+use super::{Analysis, Place, lexer, writing};
+use crate::expr::Expr;
+use crate::plan::Position;
+use crate::source::{Span, folder_of, resolve};
+use crate::{lock, yaml};
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum RenameError {
+    #[error("only a variable or a preset can be renamed")]
+    NoName,
+    #[error("`{0}` is a column; rename it in its data")]
+    Column(String),
+    #[error("`{0}` cannot be the name: a variable's is letters, digits and `_`, and a preset's is one line")]
+    Invalid(String),
+    #[error("`{0}` is already in use")]
+    Taken(String),
+}
+
+impl Analysis {
+    /// A path leads to its file, and a column to its header.
+    pub fn definitions(&self, offset: usize) -> Vec<Place> {
+        let Some(mention) = self.mention_at(offset) else { return Vec::new() };
+        let place = |definition: &Mention| match (definition.role, self.data_file(definition)) {
+            (Role::IncludePath | Role::DataPath, _) => self.file_at(definition),
+            (_, Some(path)) => self.file_at(path).map(|file| {
+                let header = header(&file.text, &definition.name).unwrap_or_default();
+                Place { range: header, ..file }
+            }),
+            _ => Some(self.place(definition.span)),
+        };
+        self.definitions_of(mention).into_iter().filter_map(place).collect()
+    }
+
+    /// The variable, column or preset at `offset`.
+    pub fn name_at(&self, offset: usize) -> Option<Range<usize>> {
+        self.symbol_at(offset).map(|mention| mention.span.range())
+    }
+
+    fn symbol_at(&self, offset: usize) -> Option<&Mention> {
+        self.mention_at(offset).filter(|mention| mention.role.is_value() || mention.role.is_preset())
+    }
+
+    /// Without the variables of included files that another file replaces.
+    pub(super) fn definitions_of<'a>(&'a self, mention: &'a Mention) -> Vec<&'a Mention> {
+        let mut found = self.names().definitions(mention);
+        let variables = self.layers().filter_map(|(_, layer)| layer.variables.get(&*mention.name));
+        let winners: Vec<Span> =
+            variables.filter_map(|it| Some(self.declaration_at(&mention.name, it.at)?.span)).collect();
+        if found.iter().any(|it| winners.contains(&it.span)) {
+            found.retain(|it| winners.contains(&it.span) || !it.holder.is_shared());
+        }
+        found
+    }
+
+    /// The key of the plan's variable that stands at `at`.
+    pub(super) fn declaration_at(&self, name: &str, at: Position) -> Option<&Mention> {
+        let start = self.compilation.sources[at.file].span_of(at).range().start;
+        let is_it = |it: &&Mention| {
+            matches!(it.role, Role::Variable | Role::Secret) && *it.name == *name && it.span.file() == at.file
+        };
+        self.names().mentions.iter().filter(is_it).min_by_key(|it| it.span.range().start.abs_diff(start))
+    }
+
+    /// The path of the file that a column is in.
+    pub(super) fn data_file(&self, column: &Mention) -> Option<&Mention> {
+        self.names().with_role(Role::DataPath).find(|path| column.role == Role::Column && path.span == column.span)
+    }
+
+    fn file_at(&self, path: &Mention) -> Option<Place> {
+        let sources = &self.compilation.sources;
+        let wanted = resolve(folder_of(&sources[path.span.file()].path), &*path.name);
+        sources.iter().position(|source| source.path == wanted).map(|file| self.place(Span::new(file, 0..0)))
+    }
+
+    /// With the names in lock files, whose recordings would be lost if a rename passed them over.
+    fn names_with_recordings(&self) -> Names {
+        let sources = &self.compilation.sources;
+        let recorded = (0..self.compilation.plan.files.len()).flat_map(|suite| {
+            let path = lock::path_for(&sources[suite].path);
+            let file = sources.iter().position(|source| source.path == path)?;
+            let root = yaml::parse(file, &sources[file].text).root?;
+            Some(mentions::in_lock(&root, &sources[file].text, suite))
+        });
+        Names::new(self.names().mentions.iter().cloned().chain(recorded.flatten()).collect())
+    }
+}
+
+/// The uses of the name at `offset` of the first of `analyses`, in all of them.
+pub fn references(analyses: &[&Analysis], offset: usize, with_definitions: bool) -> Vec<Place> {
+    let names: Vec<_> = analyses.iter().map(|&analysis| (analysis, analysis.names())).collect();
+    let is_wanted = |(analysis, it): &(&Analysis, &Mention)| {
+        let is_definition = it.role.defines_value() || it.role == Role::Preset;
+        (with_definitions || !is_definition) && analysis.data_file(it).is_none()
+    };
+    kin(&names, offset).into_iter().filter(is_wanted).map(|(analysis, it)| analysis.place(it.span)).collect()
+}
+
+/// What to write where, to rename the name at `offset` of the first of `analyses` in all of them.
+pub fn rename(analyses: &[&Analysis], offset: usize, name: &str) -> Result<Vec<(Place, String)>, RenameError> {
+    let old = analyses.first().and_then(|own| own.symbol_at(offset)).ok_or(RenameError::NoName)?;
+    let all: Vec<Names> = analyses.iter().map(|analysis| analysis.names_with_recordings()).collect();
+    let kin = kin(&analyses.iter().copied().zip(&all).collect::<Vec<_>>(), offset);
+    if kin.iter().any(|(_, it)| matches!(it.role, Role::Column | Role::ReadColumn)) {
+        return Err(RenameError::Column(old.name.to_string()));
+    }
+    let is_valid = if old.role.is_preset() {
+        !name.trim().is_empty() && !name.contains(char::is_control)
+    } else {
+        let is_variable = |expr: Expr| expr.as_variable().is_some_and(|read| read.name == name);
+        !lexer::NAMESPACES.contains(&name) && Expr::parse(name).is_ok_and(is_variable)
+    };
+    if !is_valid {
+        return Err(RenameError::Invalid(name.into()));
+    }
+    let renamed: BTreeSet<_> = kin.iter().map(|(analysis, it)| identity(analysis, it)).collect();
+    let clashes =
+        |analysis: &&Analysis| analysis.names().would_clash(name, |it| renamed.contains(&identity(analysis, it)));
+    if *old.name != *name && analyses.iter().any(clashes) {
+        return Err(RenameError::Taken(name.into()));
+    }
+    Ok(kin.into_iter().map(|(analysis, it)| (analysis.place(it.span), writing::scalar(name, it.style))).collect())
+}
+
+/// The same in every analysis that has the mention's file.
+fn identity<'a>(analysis: &'a Analysis, mention: &Mention) -> (&'a Path, usize) {
+    (&analysis.compilation.sources[mention.span.file()].path, mention.span.range().start)
+}
+
+/// The mentions that are tied to the one at `offset`, directly or through others, in the order of their places.
+fn kin<'a>(all: &[(&'a Analysis, &'a Names)], offset: usize) -> Vec<(&'a Analysis, &'a Mention)> {
+    let Some((own, first)) = all.first().and_then(|&(own, _)| Some((own, own.symbol_at(offset)?))) else {
+        return Vec::new();
+    };
+    let mut families: Vec<(&Analysis, Vec<&Mention>)> = (all.iter())
+        .flat_map(|&(analysis, names)| names.families(first).into_iter().map(move |family| (analysis, family)))
+        .collect();
+    let mut found = BTreeMap::from([(identity(own, first), (own, first))]);
+    loop {
+        let is_tied = |(analysis, family): &mut (&Analysis, Vec<&Mention>)| {
+            family.iter().any(|it| found.contains_key(&identity(analysis, it)))
+        };
+        let tied: Vec<_> = families.extract_if(.., is_tied).collect();
+        if tied.is_empty() {
+            return found.into_values().collect();
+        }
+        for (analysis, family) in tied {
+            found.extend(family.into_iter().map(|it| (identity(analysis, it), (analysis, it))));
+        }
+    }
+}
+
+/// The first place where `name` is a word of its own.
+fn header(text: &str, name: &str) -> Option<Range<usize>> {
+    let is_alone = |it: &Range<usize>| {
+        !text[..it.start].ends_with(lexer::is_name_character) && !text[it.end..].starts_with(lexer::is_name_character)
+    };
+    text.match_indices(name).map(|(start, _)| start..start + name.len()).find(is_alone)
+}

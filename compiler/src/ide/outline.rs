@@ -1,0 +1,81 @@
+//! What is in a file: its symbols, and the tokens of its expressions.
+
+use std::ops::Range;
+
+use super::Analysis;
+use super::lexer::{Token, written};
+use super::walk::{Holder, Part, Site, is_case, walk_file};
+use crate::yaml::Node;
+
+#[derive(Debug, Clone)]
+pub struct Symbol {
+    pub name: String,
+    pub kind: SymbolKind,
+    /// The whole definition.
+    pub range: Range<usize>,
+    pub name_range: Range<usize>,
+    /// The variables of a case, a preset or an environment.
+    pub children: Vec<Symbol>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SymbolKind {
+    Case,
+    Preset,
+    Environment,
+    Variable,
+}
+
+impl Analysis {
+    /// The file's definitions, in order.
+    pub fn symbols(&self) -> Vec<Symbol> {
+        let mut symbols: Vec<Symbol> = Vec::new();
+        let Some(root) = &self.source().tree else { return symbols };
+        walk_file(root, |site| {
+            let Some(symbol) = symbol(site) else { return };
+            if symbol.kind != SymbolKind::Variable || *site.holder == Holder::File {
+                symbols.push(symbol);
+            } else if let Some(parent) = symbols.last_mut().filter(|parent| parent.range.contains(&symbol.range.start))
+            {
+                parent.children.push(symbol);
+            }
+        });
+        symbols
+    }
+
+    /// In order, and none runs over the end of a line.
+    pub fn tokens(&self) -> Vec<Token> {
+        let source = self.source();
+        let mut tokens = Vec::new();
+        let Some(root) = &source.tree else { return tokens };
+        walk_file(root, |site| {
+            let locator = std::cell::LazyCell::new(|| site.node.locator(&source.text));
+            for Token { range, kind } in site.expressions().into_iter().flatten() {
+                let range = written(&locator, range, &source.text).range();
+                tokens.extend((!range.is_empty()).then_some(Token { range, kind }));
+            }
+        });
+        // An alias repeats the tokens of its anchor.
+        tokens.sort_by_key(|token| token.range.start);
+        tokens.dedup_by(|next, last| next.range.start < last.range.end);
+        tokens
+    }
+}
+
+fn symbol(site: &Site) -> Option<Symbol> {
+    let link = site.trail.last()?;
+    let named = |kind, name: &Node, whole: &Node| {
+        let (name_range, whole) = (name.span.range(), whole.span.range());
+        // What an alias brings is written elsewhere.
+        let range = whole.start.min(name_range.start)..whole.end.max(name_range.end);
+        let name = name.text().filter(|name| !name.trim().is_empty())?.into();
+        Some(Symbol { name, kind, range, name_range, children: Vec::new() })
+    };
+    match (site.part, site.section()) {
+        (Part::Name, "presets") => named(SymbolKind::Preset, site.node, link.value),
+        (Part::Name, "environments") => named(SymbolKind::Environment, site.node, link.value),
+        (Part::Name, _) => named(SymbolKind::Variable, site.node, link.value),
+        (Part::Key(shape), "name") if is_case(shape) => named(SymbolKind::Case, link.value, link.map),
+        _ => None,
+    }
+}

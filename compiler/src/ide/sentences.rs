@@ -1,0 +1,158 @@
+//! How each sentence will run.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fmt;
+use std::ops::Range;
+
+use super::walk::{Holder, walk_file};
+use super::{Analysis, writing};
+use crate::diagnostic::{Edit, Fix};
+use crate::lock::{Recording, RecordingScope, step_yaml};
+use crate::plan::suite::Outline;
+use crate::plan::{Action, Case, Owner, Position, Sentence, Step, StepKind};
+use crate::source::Span;
+use crate::yaml::{Content, Node, Style};
+
+/// How many of the cases and rows that run a sentence are looked at, in each environment.
+const SAMPLES: usize = 20;
+
+/// The dearest comes first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Way {
+    NeedsModel,
+    Literal,
+    Recorded,
+}
+
+impl fmt::Display for Way {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::NeedsModel => "needs a model",
+            Self::Literal => "literal",
+            Self::Recorded => "recorded",
+        })
+    }
+}
+
+/// A sentence of the file itself. An alias can put one in several cases, and then there is one of these for each.
+pub(super) struct Written<'a> {
+    /// The whole item of `steps`.
+    pub range: Range<usize>,
+    at: Position,
+    sentence: &'a Sentence,
+    /// All the steps of its case or preset.
+    siblings: &'a [Step],
+    /// The cases that run it.
+    users: Vec<&'a Outline>,
+}
+
+impl Analysis {
+    /// The end of each sentence that touches `range`, with its way.
+    pub fn ways(&self, range: Range<usize>) -> BTreeMap<usize, Way> {
+        let mut ways = BTreeMap::new();
+        for written in self.sentences(range) {
+            let way = self.lowering(&written).0;
+            ways.entry(written.range.end).and_modify(|other: &mut Way| *other = way.min(*other)).or_insert(way);
+        }
+        ways
+    }
+
+    /// Replaces the sentence in `range` with its recorded steps, where the suite then does just what it did before.
+    pub fn inline_recording(&self, range: Range<usize>) -> Option<Fix> {
+        let [written] = <[Written; 1]>::try_from(self.sentences(range)).ok()?;
+        let [Recording { scope, steps }] = self.recordings(&written) else { return None };
+        // A later occurrence would take this one's number, and with it this one's recording.
+        let is_later =
+            |other: &Sentence| other.text == written.sentence.text && other.occurrence > written.sentence.occurrence;
+        let is_repeated = Step::sentences(written.siblings).any(is_later);
+        let can_be_written = |step: &Action| step.target().is_none_or(|target| target.any_of.is_empty());
+        if *scope != RecordingScope::default() || steps.is_empty() || is_repeated || !steps.iter().all(can_be_written) {
+            return None;
+        }
+        let source = self.source();
+        let before = &source.text[..written.range.start];
+        let (above, margin) = before.rsplit_once('\n').unwrap_or(("", before));
+        let (write, separator): (fn(&_) -> String, _) = if writing::is_json(&source.path) {
+            (writing::json, ", ".into())
+        } else if margin.trim() == "-" {
+            (writing::entries, format!("{}{margin}", if above.ends_with('\r') { "\r\n" } else { "\n" }))
+        } else if before.trim_end().ends_with(['[', ',']) {
+            (writing::flow, ", ".into())
+        } else {
+            return None;
+        };
+        let text = steps.iter().map(|step| write(&step_yaml(step))).collect::<Vec<_>>().join(&separator);
+        let edit = Edit { span: Span::new(0, written.range), text };
+        Some(Fix { title: "replace the sentence with its recorded steps".into(), edits: vec![edit] })
+    }
+
+    pub(super) fn recordings(&self, written: &Written) -> &[Recording] {
+        let lock = &self.compilation.plan.files[0].lock;
+        lock.entries.get(&written.sentence.key()).map_or(&[], Vec::as_slice)
+    }
+
+    /// The dearest way that any case takes, with the steps of a literal one.
+    pub(super) fn lowering(&self, written: &Written) -> (Way, Vec<Action>) {
+        let plan = &self.compilation.plan;
+        let lower = |case: Case, environment| {
+            let known = case.known();
+            if plan.is_recorded(written.sentence, written.at, &case, &known, environment) {
+                return (Way::Recorded, Vec::new());
+            }
+            written.sentence.literal(&known).map_or((Way::NeedsModel, Vec::new()), |steps| (Way::Literal, steps))
+        };
+        let (Owner::Preset(name) | Owner::Case(name)) = &written.sentence.owner;
+        let layers = self.layers().filter(|(environment, _)| environment.is_some() || plan.needs_environment.is_none());
+        let lowerings = layers.flat_map(|(environment, layer)| {
+            let rows = written.users.iter().flat_map(|outline| plan.expand(outline, layer).take(SAMPLES));
+            let mut cases: Vec<Case> = rows.take(SAMPLES).filter_map(|(_, case)| case.ok()).collect();
+            if cases.is_empty() {
+                cases.extend(self.stand_in(&Holder::Preset(name.as_str().into()), layer));
+            }
+            cases.into_iter().map(move |case| lower(case, environment))
+        });
+        lowerings.min_by_key(|(way, _)| *way).unwrap_or((Way::NeedsModel, Vec::new()))
+    }
+
+    /// The sentences that `range` touches, or whose dash it does.
+    pub(super) fn sentences(&self, range: Range<usize>) -> Vec<Written<'_>> {
+        let (source, plan) = (self.source(), &self.compilation.plan);
+        let mut items = BTreeMap::new();
+        if let Some(root) = &source.tree {
+            walk_file(root, |site| items.extend(site.is_step().then(|| (site.node.span.range().start, site.node))));
+        }
+        let reach = source.text.len() - source.text[range.end..].trim_start_matches([' ', '-']).len();
+        // A loop's item holds its sentences too, but their own items start later.
+        let item_at = |at: Position| {
+            let item = items.range(..=source.span_of(at).range().start).next_back()?.1;
+            let item = extent(item, &source.text);
+            (item.start <= reach && range.start <= item.end).then_some(item)
+        };
+        let mut users: HashMap<usize, Vec<&Outline>> = HashMap::new();
+        for outline in self.outlines() {
+            outline.presets.iter().for_each(|&preset| users.entry(preset).or_default().push(outline));
+        }
+        let presets = plan.presets.iter().enumerate();
+        let presets = presets.map(|(index, preset)| (&*preset.section.steps, users.remove(&index).unwrap_or_default()));
+        let mut found = Vec::new();
+        for (siblings, users) in presets.chain(self.outlines().map(|outline| (&*outline.steps, vec![outline]))) {
+            for (at, sentence) in sentences_in(siblings).filter(|(at, _)| at.file == 0) {
+                found.extend(item_at(at).map(|range| Written { range, at, sentence, siblings, users: users.clone() }));
+            }
+        }
+        found
+    }
+}
+
+fn sentences_in(steps: &[Step]) -> impl Iterator<Item = (Position, &Sentence)> {
+    Step::walk(steps)
+        .filter_map(|step| if let StepKind::Sentence(it) = &step.kind { Some((step.at, it)) } else { None })
+}
+
+/// With the `|` or `>` of a block scalar, and without the line breaks after it.
+fn extent(item: &Node, source: &str) -> Range<usize> {
+    let Range { start, end } = item.span.range();
+    let header =
+        matches!(item.content, Content::Scalar(_, Style::Block)).then(|| source[..start].rfind(['|', '>'])).flatten();
+    header.unwrap_or(start)..source[..end].trim_end().len()
+}
