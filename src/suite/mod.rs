@@ -17,6 +17,7 @@ use burunner_compiler::diagnostic::{self, Code};
 use burunner_compiler::source::resolve;
 use burunner_compiler::{Environments, Options, keys};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+pub use disk::Disk;
 pub use select::{Loaded, Select};
 
 #[derive(clap::Subcommand)]

@@ -1,0 +1,49 @@
+//! The client's messages, on their way from stdin to the server.
+//!
+//! tower-lsp-server stops for good at the first message that it cannot decode, so it only gets those that it can.
+
+use std::io;
+
+use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt, AsyncWrite, AsyncWriteExt};
+use tower_lsp_server::jsonrpc::{Id, Request, Response};
+
+/// The request that stands in for a message that cannot be decoded. Its answer is the parse error.
+pub const UNREADABLE: &str = "burunner/unreadable";
+
+/// Forwards messages until `exit` or the end of the input. Says whether the client asked to shut down first.
+pub async fn forward(mut input: impl AsyncBufRead + Unpin, mut server: impl AsyncWrite + Unpin) -> io::Result<bool> {
+    let mut was_shut_down = false;
+    while let Some(mut body) = read_message(&mut input).await? {
+        let request = serde_json::from_slice::<Request>(&body).ok();
+        if request.is_none() && serde_json::from_slice::<Response>(&body).is_err() {
+            body = serde_json::to_vec(&Request::build(UNREADABLE).id(Id::Null).finish())?;
+        }
+        server.write_all(format!("Content-Length: {}\r\n\r\n", body.len()).as_bytes()).await?;
+        server.write_all(&body).await?;
+        match request.as_ref().map(Request::method) {
+            Some("exit") => break,
+            Some("shutdown") => was_shut_down = true,
+            _ => {}
+        }
+        // Each message starts to be handled before the next arrives.
+        tokio::task::yield_now().await;
+    }
+    Ok(was_shut_down)
+}
+
+async fn read_message(input: &mut (impl AsyncBufRead + Unpin)) -> io::Result<Option<Vec<u8>>> {
+    let mut length = None;
+    loop {
+        let mut header = String::new();
+        if input.read_line(&mut header).await? == 0 {
+            return Ok(None);
+        }
+        if let Some(value) = header.to_ascii_lowercase().strip_prefix("content-length:") {
+            length = value.trim().parse().ok();
+        } else if let Some(length) = length.filter(|_| header.trim().is_empty()) {
+            let mut body = Vec::new();
+            input.take(length).read_to_end(&mut body).await?;
+            return Ok(Some(body));
+        }
+    }
+}

@@ -1,0 +1,137 @@
+use serde_json::{Value, json};
+
+use super::editor::{Editor, list};
+use super::{COMMON, with_steps};
+
+const HEAD: &str = "include: [common.yaml]\nvariables: { 城市: 上海 }\n";
+
+fn editor(text: &str) -> Editor {
+    let files = [("common.yaml", COMMON), ("data/rows.csv", "keyword,price\ntea,3\n"), ("data/notes.txt", "")];
+    let mut editor = Editor::on(&files);
+    editor.show("suite.yaml", text);
+    editor
+}
+
+fn item(editor: &mut Editor, label: &str) -> Value {
+    let items = editor.ask("completion");
+    list(&items).iter().find(|item| item["label"] == label).unwrap_or_else(|| panic!("no {label} in {items}")).clone()
+}
+
+#[track_caller]
+fn offers(text: &str, wanted: &[&str], unwanted: &[&str]) {
+    let items = editor(text).ask("completion");
+    let labels: Vec<&str> = list(&items).iter().map(|item| item["label"].as_str().unwrap()).collect();
+    assert!(wanted.iter().all(|label| labels.contains(label)), "{wanted:?} not all in {labels:?} for\n{text}");
+    assert!(!unwanted.iter().any(|label| labels.contains(label)), "one of {unwanted:?} in {labels:?} for\n{text}");
+}
+
+fn accept(text: &str, label: &str) -> String {
+    let mut editor = editor(text);
+    let edit = item(&mut editor, label)["textEdit"].clone();
+    editor.after("suite.yaml", &[edit])
+}
+
+#[test]
+fn keys_are_those_of_the_place_that_are_not_yet_written() {
+    offers("‸", &["cases", "config"], &["headless"]);
+    offers("cas‸", &["cases"], &[]);
+    offers("con‸\ncases: []\n", &["config"], &["cases"]);
+    offers("config:\n  ‸\ncases: []\n", &["headless", "base_url"], &["cases", "steps"]);
+    offers("config:\n  headless: true\n  ll‸\n  parallel: 2\ncases: []\n", &["llm_model"], &["headless"]);
+    offers("cases:\n  - name: a\n    ‸\n", &["steps", "tags"], &["name", "headless"]);
+    offers("cases:\n  - ‸\n", &["name"], &["headless"]);
+    offers("presets:\n  p:\n    re‸\n", &["reuse_session"], &["skip"]);
+    offers(&with_steps("", "- click:\n    ‸"), &["role", "near"], &["value", "steps"]);
+    offers(&with_steps("", "- input: { label: Name, ‸ }"), &["value"], &["label"]);
+    offers(&with_steps("", "- click: { within: { ro‸"), &["role"], &["optional"]);
+    offers(&with_steps("", "- loop:\n    times: 2\n    steps:\n      - cl‸"), &["click"], &[]);
+    offers(r#"{"name": "f", "steps": [{"type": "click", "attrs": {"‸"}}], "expect": []}"#, &["selector"], &[]);
+}
+
+#[test]
+fn a_key_is_written_with_its_colon_once() {
+    assert_eq!(accept("config:\n  head‸\ncases: []\n", "headless"), "config:\n  headless: \ncases: []\n");
+    assert_eq!(accept("config:\n  he‸ad: no\ncases: []\n", "headless"), "config:\n  headless: no\ncases: []\n");
+}
+
+#[test]
+fn values_are_those_of_the_key() {
+    offers("config:\n  llm_provider: ‸\ncases: []\n", &["deepseek", "ollama"], &["chrome", "headless"]);
+    offers("config:\n  browser_channel: \"chrome-b‸\ncases: []\n", &["chrome-beta"], &[]);
+    offers("config: { headless: ‸ }\ncases: []\n", &["true", "false"], &[]);
+    offers("- name: a\n  steps: []\n  expect:\n    - kind: ‸\n", &["response"], &[]);
+    offers(&with_steps("", "- dialog: ‸"), &["accept", "dismiss"], &[]);
+    offers(r#"{"name": "f", "steps": [{"type": "‸"}], "expect": []}"#, &["click", "loop"], &[]);
+}
+
+#[test]
+fn presets_and_tags_come_from_the_files() {
+    offers(&format!("{HEAD}cases:\n  - name: a\n    preset: ‸\n"), &["login"], &["user"]);
+    offers(&format!("{HEAD}cases:\n  - name: a\n    extends: lo‸\n"), &["login"], &[]);
+    offers("- name: a\n  tags: [smoke, 冒烟]\n  steps: []\n- name: b\n  tags: [p1, ‸", &["smoke", "冒烟"], &[]);
+}
+
+#[test]
+fn environments_come_from_included_files() {
+    let mut editor = Editor::on(&[("common.yaml", "environments:\n  staging: {}\n")]);
+    editor.show("suite.yaml", "include: [common.yaml]\nenvironments:\n  ‸\ncases: []\n");
+    assert_eq!(item(&mut editor, "staging")["textEdit"]["newText"], "staging: ");
+}
+
+#[test]
+fn paths_are_the_files_that_fit() {
+    let source = |typed| format!("- name: a\n  steps: []\n  data_driven:\n    source: {typed}\n");
+    offers(&source("‸"), &["data/rows.csv"], &["data/notes.txt", "suite.yaml"]);
+    assert_eq!(accept(&source("data/r‸"), "data/rows.csv"), source("data/rows.csv"));
+    offers("include:\n  - ‸\ncases: []\n", &["common.yaml"], &["data/rows.csv"]);
+}
+
+#[test]
+fn a_step_is_a_typed_step_or_a_literal_phrase() {
+    let items = editor(&with_steps("", "- ‸")).ask("completion");
+    for start in ["navigate", "Go to ", "访问"] {
+        assert!(list(&items).iter().any(|item| item["label"].as_str().unwrap().starts_with(start)), "{start}");
+    }
+}
+
+#[test]
+fn a_hole_takes_variables_and_functions_however_it_is_left_open() {
+    for step in
+        ["- 输入😀 ${‸}", "- 输入 ${‸", "- \"Type ${us‸", "- input: { label: a, value: \"${‸", "- Type ${1 + ‸} now"]
+    {
+        offers(&with_steps(HEAD, step), &["user", "password", "城市", "uuid"], &["click", "login"]);
+    }
+    offers(&with_steps(HEAD, "- assert: len(‸"), &["user", "len"], &[]);
+    offers(&with_steps(HEAD, "- Type $${‸}"), &[], &["user"]);
+    offers(&with_steps(HEAD, "- assert: user == 'a‸'"), &[], &["user"]);
+    offers(&with_steps(HEAD, "# ${‸}"), &[], &["user", "click"]);
+    assert_eq!(accept(&with_steps(HEAD, "- 😀${城‸}。"), "城市"), with_steps(HEAD, "- 😀${城市}。"));
+}
+
+#[test]
+fn a_hole_takes_only_what_is_in_reach() {
+    let steps = "- extract: { selector: a, save_as: early }\n- loop: { over: [1], as: item, steps: [x] }\n- Type ${‸}\n\
+                 - extract: { selector: a, save_as: late }";
+    let other = "  - name: b\n    variables: { theirs: 1 }\n    steps: [x]\n";
+    offers(&(with_steps("", steps) + other), &["early"], &["late", "item", "theirs"]);
+}
+
+#[test]
+fn columns_and_fields_follow_their_prefix() {
+    let case =
+        |hole| format!("{HEAD}cases:\n  - name: a\n    data: data/rows.csv\n    steps:\n      - Find ${{{hole}}}\n");
+    offers(&case("‸"), &["keyword", "price", "user"], &[]);
+    offers(&case("data.‸"), &["keyword"], &["user", "uuid"]);
+    offers(&case("env.‸"), &["user"], &["uuid"]);
+    offers(&case("page.‸"), &["url", "title", "text"], &["user"]);
+    offers(&case("user.‸"), &["upper"], &["user"]);
+}
+
+#[test]
+fn functions_show_their_signatures() {
+    let mut editor = editor(&with_steps("", "- Type ${ran‸}"));
+    assert!(item(&mut editor, "random_int")["detail"].as_str().unwrap().starts_with("random_int("));
+    let help = editor.show("suite.yaml", &with_steps("", "- Type ${random_int(len('a,b'), ‸")).ask("signatureHelp");
+    assert!(help["signatures"][0]["label"].as_str().unwrap().starts_with("random_int("));
+    assert_eq!(help["activeParameter"], json!(1));
+}
