@@ -6,8 +6,27 @@ NPM_PACKAGES := node_modules/.package-lock.json
 demo: rust browser
 	cargo run --locked -- run examples --frozen
 
-test: rust browser
+test: rust browser $(NPM_PACKAGES)
 	cargo test --locked --workspace
+	npm test --workspace editors/vscode
+
+# These three need a program that `make test` does not install: see editors/README.md.
+test-vscode test-neovim test-pre-commit: export PATH := $(abspath $(or $(CARGO_TARGET_DIR),target))/debug:$(PATH)
+
+test-vscode: binary browser vsix
+	node editors/vscode/test/in-vscode.js editors/vscode/burunner.vsix $(SCREENSHOT)
+
+test-neovim: binary
+	nvim --headless --clean -l editors/test/neovim.lua
+
+test-pre-commit: binary
+	editors/test/pre-commit.sh
+
+vsix: $(NPM_PACKAGES)
+	npm run package --workspace editors/vscode
+
+binary: rust
+	cargo build --locked
 
 # Measures a real model: make eval ARGS="--llm ollama --model smollm2:1.7b"
 eval: rust browser
@@ -24,6 +43,7 @@ lint-scripts: $(NPM_PACKAGES)
 	npx eslint --max-warnings 0 .
 	npx tsc --project tsconfig.json
 	npx tsc --project tsconfig.page.json
+	npx tsc --project editors/vscode
 
 $(NPM_PACKAGES): package-lock.json | node
 	npm ci --ignore-scripts --no-audit --no-fund
