@@ -94,6 +94,11 @@ impl Source {
         Span::new(at.file, offset(at.column - 1)..offset(at.column - 1 + at.width))
     }
 
+    /// Whether a secret is written at `span`.
+    pub fn hides(&self, span: Span) -> bool {
+        self.hidden.iter().any(|hidden| hidden.start < span.range().end && span.range().start < hidden.end)
+    }
+
     /// The text as it may be shown: each byte of a hidden value is a star, so that spans still hold.
     pub(crate) fn public_text(&self) -> String {
         let mut text = self.text.to_string();

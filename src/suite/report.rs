@@ -59,7 +59,7 @@ pub fn json(compilation: &Compilation) -> io::Result<String> {
     let diagnostic = |it: &Diagnostic| {
         let labels: Vec<_> =
             it.labels.iter().map(|label| at(label.span, json!({ "message": label.message }))).collect();
-        let fix = it.fix.as_ref().map(|fix| {
+        let fix = it.fix.as_ref().filter(|_| !compilation.sources[it.span.file()].hides(it.span)).map(|fix| {
             let edits: Vec<_> = fix.edits.iter().map(|edit| at(edit.span, json!({ "text": edit.text }))).collect();
             json!({ "title": fix.title, "edits": edits })
         });

@@ -103,6 +103,13 @@ impl<'a, 'd> Findings<'a, 'd> {
         false
     }
 
+    pub fn is_defined_by_a_preset(&self, name: &str) -> bool {
+        let mut bodies = self.context.presets.all.iter().map(|linked| &linked.preset.body);
+        bodies.any(|body| {
+            body.block.variables.contains_key(name) || Flow::saved(&body.flow).iter().any(|it| it.text == name)
+        })
+    }
+
     fn defined_in_environment(&self, name: &str) -> Option<(&'a str, Span)> {
         let documents =
             [self.unit].into_iter().chain(self.context.lender(self.unit)).flat_map(|it| self.context.documents(it));

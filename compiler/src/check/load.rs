@@ -91,6 +91,9 @@ impl<'a> Loader<'a> {
             source.hidden = reader.hidden;
         }
         document.block.is_open |= parsed.damage.is_some() || bytes.is_none() || !is_text;
+        if parsed.damage.is_some() || !is_text {
+            source.hidden.extend(yaml::values_under(&source.text, &["secrets", "cookies", "llm_api_key"]));
+        }
         source.tree = parsed.root;
         self.diagnostics.extend(parsed.diagnostics);
         self.by_path.insert(path.into(), file);

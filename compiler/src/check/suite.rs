@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::Context;
 use super::findings::{Findings, borrowed};
-use super::walk::{Mode, Scope, Walk};
+use super::walk::{Gap, Mode, Scope, Walk};
 use crate::Environments;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::read::{Body, Case, Name};
@@ -120,8 +120,12 @@ fn walk_case<'a>(
 ) {
     let Resolved { case, presets, table, .. } = *resolved;
     let bodies: Vec<&Body> = context.bodies(presets).chain([&case.body]).collect();
-    let is_open = presets.is_none() || case.data.is_some() && table.is_none();
-    let mut walk = Walk::new(scope, &bodies, table.map(|index| &context.tables[index]), is_open, findings);
+    let gap = match presets {
+        _ if case.data.is_some() && table.is_none() => Gap::Anything,
+        Some(_) => Gap::None,
+        None => Gap::Preset,
+    };
+    let mut walk = Walk::new(scope, &bodies, table.map(|index| &context.tables[index]), gap, findings);
     if let Some(data) = &case.data {
         walk.data(data);
     }
@@ -132,13 +136,13 @@ fn walk_case<'a>(
 
 /// Checks the variables and presets that no case may reach, as far as that can be done without one.
 fn walk_definitions<'a>(context: &Context<'a>, unit: usize, scope: &Scope<'a>, findings: &mut Findings<'a, '_>) {
-    let mut walk = Walk::new(scope, &[], None, false, findings);
+    let mut walk = Walk::new(scope, &[], None, Gap::None, findings);
     walk.run();
     scope.blocks.iter().for_each(|block| walk.variables_of(block));
     for linked in context.presets.all.iter().filter(|linked| context.units[unit].scope.contains(&linked.unit)) {
         let own = &linked.preset.body;
         let bodies = if linked.chain.is_some() { context.bodies(linked.chain.as_deref()).collect() } else { vec![own] };
-        let mut walk = Walk::new(scope, &bodies, None, linked.chain.is_none(), findings);
+        let mut walk = Walk::new(scope, &bodies, None, Gap::None, findings);
         walk.run();
         walk.variables_of(&own.block);
     }

@@ -12,6 +12,11 @@ pub(super) fn explain(walk: &Walk, mention: Mention, may_suggest: bool) -> Diagn
     known_cause.unwrap_or_else(|| unknown(walk, mention, may_suggest))
 }
 
+/// Whether the report says more than that the name is unknown.
+pub(super) fn has_own_cause(diagnostic: &Diagnostic) -> bool {
+    diagnostic.code == Code::NotYetSet || diagnostic.fix.is_some()
+}
+
 fn not_yet_set(walk: &Walk, Mention { name, span, is_column, .. }: Mention) -> Option<Diagnostic> {
     let set = walk.set_by_steps(name).filter(|_| !is_column)?;
     let (why, there, label) = match walk.unset.get(name) {

@@ -23,6 +23,14 @@ pub(super) enum Mode {
     Silent,
 }
 
+/// What the case lacks because of an error, and might have defined more names.
+#[derive(Clone, Copy)]
+pub(super) enum Gap {
+    None,
+    Preset,
+    Anything,
+}
+
 /// What a suite gives to all its cases in one environment.
 pub(super) struct Scope<'a> {
     /// Strongest first.
@@ -63,8 +71,7 @@ pub(super) struct Walk<'a, 'w, 'd> {
     /// The presets, outermost first, and the case.
     pub bodies: &'w [&'a Body],
     pub table: Option<&'a Table>,
-    /// Something could not be read, so no name is known to be undefined.
-    is_open: bool,
+    gap: Gap,
     findings: &'w mut Findings<'a, 'd>,
     /// The types of the variables that have been followed.
     types: BTreeMap<&'a str, Type>,
@@ -91,12 +98,14 @@ impl<'a, 'w, 'd> Walk<'a, 'w, 'd> {
         scope: &'w Scope<'a>,
         bodies: &'w [&'a Body],
         table: Option<&'a Table>,
-        is_open: bool,
+        gap: Gap,
         findings: &'w mut Findings<'a, 'd>,
     ) -> Self {
         let (types, following, saved, unset, columns) = Default::default();
-        let mut walk = Self { scope, bodies, table, is_open, findings, types, following, saved, unset, columns };
-        walk.is_open |= walk.blocks().any(|block| block.is_open);
+        let mut walk = Self { scope, bodies, table, gap, findings, types, following, saved, unset, columns };
+        if walk.blocks().any(|block| block.is_open) {
+            walk.gap = Gap::Anything;
+        }
         walk
     }
 
@@ -221,9 +230,6 @@ impl<'a, 'w, 'd> Walk<'a, 'w, 'd> {
             let found = self.follow(name, declared, span);
             return if self.unset.contains_key(name) { Type::Any } else { found };
         }
-        if self.is_open {
-            return Type::Any;
-        }
         let lent = strongest(self.scope.lent.iter().copied(), name);
         if let Some(declared) = lent.filter(|_| !is_column && self.set_by_steps(name).is_none()) {
             if matches!(self.scope.mode, Mode::Strict | Mode::Trial) {
@@ -231,8 +237,15 @@ impl<'a, 'w, 'd> Walk<'a, 'w, 'd> {
             }
             return self.follow(name, declared, span);
         }
-        if self.findings.note_undefined(mention, self.scope) {
-            self.findings.report(undefined::explain(self, mention, self.findings.may_suggest()));
+        let explain = |walk: &Self| undefined::explain(walk, mention, walk.findings.may_suggest());
+        let is_excused = match self.gap {
+            Gap::None => false,
+            Gap::Preset => self.findings.is_defined_by_a_preset(name),
+            // A slip or a wrong order is the likelier cause even so.
+            Gap::Anything => self.scope.mode != Mode::Strict || !undefined::has_own_cause(&explain(self)),
+        };
+        if !is_excused && self.findings.note_undefined(mention, self.scope) {
+            self.findings.report(explain(self));
         }
         Type::Any
     }

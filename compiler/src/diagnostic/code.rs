@@ -57,7 +57,8 @@ codes! {
     good: "- name: Search\n  steps:\n    - click: { text: Search }\n    - Verify the page contains \"Results\"";
 
     Tab = "tab", Error,
-    "YAML is indented with spaces only. `check --fix` replaces the tabs where that gives a valid file.",
+    "YAML is indented with plain spaces: not with tabs, nor with the full-width or no-break spaces that come with \
+     pasted text. `check --fix` replaces them where that gives a valid file.",
     bad: "- name: Home\n  steps:\n\t- Verify the page contains \"Welcome\"",
     good: "- name: Home\n  steps:\n    - Verify the page contains \"Welcome\"";
 

@@ -108,6 +108,11 @@ impl<'a> Fields<'a> {
 impl<'a> Reader<'a> {
     /// Reports `node`, which stands under `key`, unless it is of the `wanted` kind.
     pub fn check(&mut self, node: &'a Node, wanted: &Kind, key: &'a str) -> Option<Checked<'a>> {
+        self.check_as("", node, wanted, key)
+    }
+
+    /// `part` says, for a message, which part of the key's value `node` is.
+    fn check_as(&mut self, part: &str, node: &'a Node, wanted: &Kind, key: &'a str) -> Option<Checked<'a>> {
         if node.is_broken() {
             return None;
         }
@@ -122,11 +127,14 @@ impl<'a> Reader<'a> {
         });
         let Some(kind) = kind else {
             let trap = matches!(wanted, Kind::Map(_) | Kind::Named(_)).then(|| self.colon_trap(node)).flatten();
-            self.report(trap.unwrap_or_else(|| wrong_value(node, wanted, key)));
+            self.report(trap.unwrap_or_else(|| wrong_value(node, wanted, &format!("{part}`{key}`"))));
             return None;
         };
         if matches!(kind, Kind::Text | Kind::Template | Kind::Setting | Kind::Expr | Kind::Term) {
             self.comment_trap(node);
+        }
+        if matches!(kind, Kind::Template | Kind::Tag) {
+            self.folding_trap(node);
         }
         Some(Checked { node, kind, key })
     }
@@ -134,7 +142,7 @@ impl<'a> Reader<'a> {
     /// The good items of a list. A lone value, where the table allows one, is a list of one.
     pub fn items(&mut self, list: Option<Checked<'a>>) -> Vec<Checked<'a>> {
         let Some(Checked { node, kind: Kind::List(kind), key }) = list else { return list.into_iter().collect() };
-        node.items().iter().filter_map(|item| self.check(item, kind, key)).collect()
+        node.items().iter().filter_map(|item| self.check_as("an item of ", item, kind, key)).collect()
     }
 
     /// The keys of a mapping of names, each with its value unless that is null or was refused.
@@ -229,9 +237,9 @@ fn mention(what: &str) -> String {
     if what.contains(' ') { what.into() } else { format!("`{what}`") }
 }
 
-fn wrong_value(node: &Node, wanted: &Kind, key: &str) -> Diagnostic {
+fn wrong_value(node: &Node, wanted: &Kind, subject: &str) -> Diagnostic {
     let refuse = |found: &str| {
-        Diagnostic::new(Code::WrongValue, node.span, format!("`{key}` takes {}{found}", wanted.describe()))
+        Diagnostic::new(Code::WrongValue, node.span, format!("{subject} must be {}{found}", wanted.describe()))
     };
     match (wanted.for_node(node), node.text()) {
         (_, None) => refuse(if node.is_list() { ", not a list" } else { ", not a mapping" }),
@@ -240,7 +248,7 @@ fn wrong_value(node: &Node, wanted: &Kind, key: &str) -> Diagnostic {
         (Some(Kind::Choice(words)), Some(word)) => Diagnostic::new(
             Code::WrongValue,
             node.unquoted_span(),
-            format!("`{key}` cannot be `{word}`"),
+            format!("{subject} cannot be `{word}`"),
         )
         .suggest(word, "the choices are", words.iter().copied()),
         (Some(_), _) => refuse(""),

@@ -67,7 +67,8 @@ impl<'a> Reader<'a> {
         if !self.root.is_list() && !self.root.is_map() {
             let message = "a suite is a list of cases, or a mapping with `cases`";
             let trap = self.colon_trap(self.root);
-            self.report(trap.unwrap_or_else(|| Diagnostic::new(Code::WrongValue, self.root.span, message)));
+            let diagnostic = trap.unwrap_or_else(|| Diagnostic::new(Code::WrongValue, self.root.span, message));
+            self.diagnostics.extend((!self.root.is_broken()).then_some(diagnostic));
             return Document::unreadable();
         }
         let root = Checked { node: self.root, kind: Kind::of_file(self.root), key: "cases" };

@@ -26,6 +26,21 @@ impl Reader<'_> {
         self.report(Diagnostic::new(Code::CutByComment, comment, message).quote(node.span.to(comment), &text));
     }
 
+    /// An item that is indented too far, and so has become a part of the text above it.
+    pub(super) fn folding_trap(&mut self, node: &Node) {
+        let written = &self.source[node.span.range()];
+        if node.plain().is_none_or(|text| text.len() == written.len()) {
+            return;
+        }
+        let mut below = written.match_indices('\n').map(|(at, _)| written[at..].trim_start());
+        if let Some(item) = below.find(|rest| rest.starts_with("- ")) {
+            let start = node.span.range().end - item.len();
+            let span = Span::new(node.span.file(), start..start + 1);
+            let diagnostic = Diagnostic::new(Code::Syntax, span, "YAML joins this line to the text above it");
+            self.report(diagnostic.help("line it up with the other items of the list"));
+        }
+    }
+
     /// Reports `click: #submit`, whose whole value is lost.
     pub(super) fn is_cut_off(&mut self, entry: &Entry) -> bool {
         let colon = entry.key.span.range().end;
@@ -57,6 +72,9 @@ impl Reader<'_> {
     pub(super) fn sentence_trap(&self, node: &Node) -> Option<Diagnostic> {
         let [Entry { key, value }] = node.entries() else { return None };
         let name = key.text().filter(|name| STEP.key(name).is_none())?;
+        if let Some(trap) = self.typed_step_trap(key) {
+            return Some(trap);
+        }
         let is_word = name.chars().all(|c| c.is_ascii_lowercase() || c == '_');
         let is_misspelt_step = is_word && nearest(name, STEP.keys().map(|key| key.name)).is_some();
         if is_misspelt_step || name.is_ascii() && !name.contains(' ') && value.is_map() {

@@ -1,6 +1,7 @@
 //! YAML and JSON text as a tree in which every value knows its place. Only this module knows the YAML parser.
 
 mod build;
+mod lines;
 mod locate;
 mod recover;
 #[cfg(test)]
@@ -8,8 +9,9 @@ mod tests;
 
 use std::sync::Arc;
 
+pub(crate) use lines::{bad_colon, open_marks, quoted, values_under};
 pub(crate) use locate::Locator;
-pub(crate) use recover::{bad_colon, open_marks, parse, quoted};
+pub(crate) use recover::parse;
 
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
