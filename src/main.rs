@@ -40,9 +40,13 @@ fn main() -> ExitCode {
         Command::Editor(command) => command.run(),
     };
     outcome.unwrap_or_else(|error| {
-        eprintln!("{} {error:#}", console::style("error:").for_stderr().red().bold());
+        print_error(&error);
         ExitCode::from(REFUSED)
     })
+}
+
+fn print_error(error: &anyhow::Error) {
+    eprintln!("{} {error:#}", console::style("error:").for_stderr().red().bold());
 }
 
 /// Runs `work` on this thread. The browser and the model do the heavy work, so one is enough.

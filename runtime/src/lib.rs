@@ -5,10 +5,25 @@
 //!   supply typed steps to it.
 //! - Reporters only consume events, and secrets are removed in one place before an event or a prompt leaves.
 
+mod address;
+mod agent;
 pub mod browser;
 pub mod event;
+mod files;
 mod http;
+mod interpreter;
+pub mod mock;
 pub mod model;
+mod needs;
 pub mod page;
+mod patterns;
+pub mod program;
+mod recordings;
 pub mod report;
+pub mod run;
+mod secrets;
+pub mod settings;
+mod variables;
 pub mod vars;
+pub mod verification;
+mod words;

@@ -1,12 +1,38 @@
 //! The commands that run cases.
 
+mod flags;
+mod run;
+mod verify;
+
 use std::process::ExitCode;
 
+use tracing::Level;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Run suites or a plan in the browser
+    Run(run::Args),
+    /// Run the steps over a mock, with no browser, model or network
+    Dryrun(verify::DryRunArgs),
+    /// Run the steps and demand the evidence that `expect` declares, over a mock or in the browser
+    Verify(verify::VerifyArgs),
+}
 
 impl Command {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        match self {}
+        match self {
+            Self::Run(args) => crate::block_on(run::run(args))?,
+            Self::Dryrun(args) => crate::block_on(verify::dry_run(args))?,
+            Self::Verify(args) => crate::block_on(verify::verify(args))?,
+        }
     }
+}
+
+/// Only our own log lines are shown: those of a library may hold a secret.
+fn start_logging(verbosity: u8) {
+    let level = [Level::WARN, Level::INFO].get(usize::from(verbosity)).copied().unwrap_or(Level::DEBUG);
+    let lines = tracing_subscriber::fmt::layer().without_time().with_target(false).with_writer(std::io::stderr);
+    tracing_subscriber::registry().with(lines).with(Targets::new().with_target("burunner", level)).init();
 }

@@ -18,7 +18,7 @@ use burunner_compiler::source::resolve;
 use burunner_compiler::{Environments, Options, keys};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 pub use disk::Disk;
-pub use select::{Loaded, Select};
+pub use select::Select;
 
 #[derive(clap::Subcommand)]
 pub enum Command {

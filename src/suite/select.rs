@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, bail, ensure};
-use burunner_compiler::plan::{Case, Plan, Selection, Shard};
+use burunner_compiler::plan::{Plan, Selection, Shard};
 use burunner_compiler::{Environments, Options, compile};
+use burunner_runtime::program::Program;
 use burunner_runtime::vars::Vars;
 
 use super::disk::Disk;
@@ -29,18 +30,6 @@ pub struct Select {
     pub shard: Option<Shard>,
 }
 
-pub struct Loaded {
-    pub plan: Plan,
-    /// What the plan's paths are relative to.
-    pub folder: PathBuf,
-    pub from_plan_file: bool,
-    pub environment: Option<String>,
-    /// Filtered and sharded.
-    pub cases: Vec<Case>,
-    /// Whether no case was left out.
-    pub is_whole: bool,
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Purpose {
     Running,
@@ -50,11 +39,11 @@ pub(super) enum Purpose {
 
 impl Select {
     /// Prints the suites' diagnostics to standard error. `inputs` are the variables that a mock defines.
-    pub fn load(&self, vars: &Vars, inputs: &[String]) -> anyhow::Result<Loaded> {
+    pub fn load(&self, vars: &Vars, inputs: &[String]) -> anyhow::Result<Program> {
         self.load_for(Purpose::Running, vars, inputs)
     }
 
-    pub(super) fn load_for(&self, purpose: Purpose, vars: &Vars, inputs: &[String]) -> anyhow::Result<Loaded> {
+    pub(super) fn load_for(&self, purpose: Purpose, vars: &Vars, inputs: &[String]) -> anyhow::Result<Program> {
         let chosen = self.env.as_deref().or(vars.get("BURUNNER_ENV"));
         let from_file = find::plan(&self.paths)?;
         let from_plan_file = from_file.is_some();
@@ -83,7 +72,7 @@ impl Select {
             None => selected,
         };
         let environment = environment.map(str::to_owned);
-        Ok(Loaded { plan, folder, from_plan_file, environment, is_whole: cases.len() == total, cases })
+        Ok(Program { plan, folder, from_plan_file, environment, is_whole: cases.len() == total, cases })
     }
 }
 

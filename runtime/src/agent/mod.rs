@@ -1,0 +1,306 @@
+//! Lowers one sentence to typed steps, in a conversation with a model.
+//!
+//! The agent writes the questions and vets the replies. It runs nothing: the interpreter does, and tells it what worked.
+
+mod holes;
+mod lower;
+mod prompt;
+mod relevance;
+mod repair;
+mod reply;
+mod rules;
+mod schema;
+mod task;
+mod view;
+
+use std::collections::BTreeSet;
+
+use burunner_compiler::expr::{Expr, Template};
+use burunner_compiler::lock::{Recording, RecordingScope};
+use burunner_compiler::plan::Action;
+
+pub use prompt::{free_question, judge_question};
+pub use repair::Repair;
+pub use reply::{Reply, Verdict};
+pub use task::Task;
+
+use self::holes::Holes;
+use self::lower::Lowering;
+use self::view::{Focus, View};
+use crate::model::Question;
+use crate::page::{Outline, Page};
+use crate::patterns;
+use crate::settings::Settings;
+use crate::variables::{Binding, Origin, Variables};
+
+/// Characters of outline in one question, and in one to a local model, which reads slowly.
+const BUDGET: usize = 14_000;
+const LOCAL_BUDGET: usize = 3_000;
+
+/// What the agent can see when it asks or vets.
+pub struct Scene<'a> {
+    pub task: &'a Task<'a>,
+    pub outline: &'a Outline,
+    pub variables: &'a Variables,
+    pub settings: &'a Settings,
+}
+
+/// Why a reply came to nothing.
+#[derive(Debug, thiserror::Error)]
+pub enum Objection {
+    #[error("the model did not answer with the JSON that it was asked for")]
+    Unreadable,
+    #[error("the model's answer was refused: {0}")]
+    Refused(String),
+    /// The page did not let an action happen.
+    #[error("{0}")]
+    Missed(String),
+}
+
+pub struct Agent<'a> {
+    pub task: &'a Task<'a>,
+    /// The values of earlier steps.
+    earlier: Vec<Binding>,
+    repair: Option<Repair>,
+    /// The model's actions that worked.
+    pub done: Vec<Action>,
+    /// Where in `done` the actions begin that the model may not know to have worked.
+    unsure_from: usize,
+    pub objection: Option<Objection>,
+    /// What the model has asked to see.
+    sought: Vec<String>,
+    wants_image: bool,
+    /// Holes whose value joins the recording's key, though the actions may use them.
+    doubtful: BTreeSet<String>,
+    positional: bool,
+}
+
+impl From<String> for Objection {
+    fn from(why: String) -> Self {
+        Self::Refused(why)
+    }
+}
+
+impl Scene<'_> {
+    /// A variable that is yet to be extracted stays as it is written.
+    fn render(&self, text: &Template) -> String {
+        self.variables.render_with(text, self.task.values, str::to_owned).unwrap_or_else(|_| text.to_string())
+    }
+
+    /// What steps have extracted, as far as the sentence does not name it.
+    fn extracted(&self) -> impl Iterator<Item = Binding> {
+        let holes = self.variables.context.keys().filter_map(|name| Expr::parse(name).ok());
+        let others = holes.filter(|hole| self.task.values.iter().all(|value| value.hole != *hole));
+        others.filter_map(|hole| self.variables.bind(&hole).ok())
+    }
+}
+
+impl<'a> Agent<'a> {
+    pub fn new(task: &'a Task, earlier: Vec<Binding>, repair: Option<Repair>) -> Self {
+        Self {
+            task,
+            earlier,
+            repair,
+            done: Vec::new(),
+            unsure_from: 0,
+            objection: None,
+            sought: Vec::new(),
+            wants_image: false,
+            doubtful: BTreeSet::new(),
+            positional: false,
+        }
+    }
+
+    /// Takes over the reservations about an earlier repair of the same sentence.
+    pub fn inherit(&mut self, before: Option<Self>) {
+        if let Some(before) = before {
+            (self.doubtful, self.positional) = (before.doubtful, before.positional);
+        }
+    }
+
+    /// The outline says nothing of a control that has only an icon.
+    pub fn needs_image(&self, outline: &Outline) -> bool {
+        let is_mute = |role: &str| matches!(role, "button" | "link" | "clickable" | "canvas");
+        let nodes = outline.nodes.iter().enumerate();
+        let mut leaves =
+            nodes.filter(|(at, node)| outline.nodes.get(at + 1).is_none_or(|next| next.depth <= node.depth));
+        self.wants_image || leaves.any(|(_, node)| node.name.is_empty() && is_mute(&node.role))
+    }
+
+    /// `story` is the case's earlier steps.
+    pub fn question(&self, scene: &Scene, story: &[String], image: Option<Vec<u8>>) -> Question {
+        let view = self.view(scene);
+        let done: Vec<String> = self.replayed().iter().chain(&self.done).map(Action::to_string).collect();
+        let advice: Vec<String> =
+            self.repair.iter().map(Repair::advice).chain(self.objection.iter().map(Objection::to_string)).collect();
+        let values: Vec<Binding> = self.task.values.iter().cloned().chain(scene.extracted()).collect();
+        let message = prompt::Message {
+            page: &view.text,
+            story,
+            done: &done,
+            advice: &advice,
+            sentence: self.task.sentence,
+            values: &values,
+        };
+        let user = message.write(&scene.variables.secrets());
+        if scene.settings.model.is_local() {
+            let schema = Some(schema::closed(&view, self.task, scene.outline.dialog.is_some()));
+            return Question { user, image, schema, ..prompt::by_example() };
+        }
+        Question {
+            system: prompt::INSTRUCTIONS.into(),
+            user,
+            image,
+            schema: Some(schema::open()),
+            ..Question::default()
+        }
+    }
+
+    /// The typed steps that a reply comes to. They are vetted together, before the first of them runs.
+    pub async fn accept(
+        &mut self,
+        reply: &Reply,
+        scene: &Scene<'_>,
+        page: &mut impl Page,
+    ) -> Result<Vec<Action>, Objection> {
+        let view = self.view(scene);
+        let (glances, proposals): (Vec<_>, Vec<_>) =
+            reply.actions.iter().partition(|proposal| matches!(proposal.verb.as_str(), "find" | "look"));
+        let earlier: Vec<Binding> = self.earlier.iter().cloned().chain(scene.extracted()).collect();
+        let mut lowering = Lowering {
+            scene,
+            view: &view,
+            page,
+            holes: Holes::new(self.task, &earlier),
+            anchors: self.anchors(scene),
+            extracted: scene.variables.context.keys().cloned().collect(),
+            positional: false,
+        };
+        let mut actions = Vec::new();
+        for proposal in proposals {
+            actions.extend(lowering.lower(proposal).await?);
+        }
+        self.drop_repeats(&mut actions);
+        if actions.is_empty() && glances.is_empty() && reply.status == Verdict::Continue {
+            return Err("it has no new action".to_owned().into());
+        }
+        self.vet(&mut actions, reply.status, scene)?;
+        self.doubtful.extend(lowering.holes.doubtful);
+        self.positional |= lowering.positional;
+        self.wants_image = glances.iter().any(|glance| glance.verb == "look");
+        self.sought
+            .extend(glances.iter().filter(|it| it.verb == "find").map(|it| it.value.clone().unwrap_or_default()));
+        if self.objection.take().is_none() {
+            self.unsure_from = self.done.len();
+        }
+        Ok(actions)
+    }
+
+    /// A model that is corrected tends to send its whole answer again, and a form must not be submitted twice.
+    fn drop_repeats(&self, actions: &mut Vec<Action>) {
+        let unsure = if self.objection.is_some() { &self.done[self.unsure_from..] } else { &[] };
+        let is_repeat = |action: &&Action| unsure.contains(action) || self.replayed().contains(action);
+        let repeats = actions.iter().take_while(is_repeat).count();
+        actions.drain(..repeats);
+    }
+
+    fn vet(&self, actions: &mut Vec<Action>, status: Verdict, scene: &Scene) -> Result<(), String> {
+        if self.repair.is_some() {
+            Repair::trim(actions);
+        }
+        let mut all = self.done.clone();
+        for action in actions.iter() {
+            rules::permit(action, &all, scene)?;
+            self.repair.as_ref().map_or(Ok(()), |repair| repair.permit(action, &all))?;
+            all.push(action.clone());
+        }
+        match &self.repair {
+            _ if status != Verdict::Done => Ok(()),
+            Some(repair) if repair.matched(&all) == 0 => Err("it does not do the action whose target is gone".into()),
+            Some(_) => Ok(()),
+            // The actions of a claim that still lacks its check may run; the check is asked for afterwards.
+            None if self.task.is_claim() && !rules::end_in_check(&all) => Ok(()),
+            None if all.is_empty() && !self.task.is_conditional() => Err("it has no action and no check".into()),
+            None => rules::respect_values(&all, scene),
+        }
+    }
+
+    /// Whether the sentence may pass, now that the model calls it done.
+    pub fn finished(&self) -> Result<(), Objection> {
+        if self.repair.is_none() && self.task.is_claim() && !rules::end_in_check(&self.done) {
+            return Err("the step claims something, so it has to end in a check".to_owned().into());
+        }
+        Ok(())
+    }
+
+    /// How many recorded actions the repair has taken the place of.
+    pub fn replaced(&self) -> usize {
+        self.repair.as_ref().map_or(0, |repair| repair.matched(&self.done))
+    }
+
+    /// What to keep of the `steps` that carried the sentence out, or why they cannot be trusted another time.
+    pub fn recording(
+        &self,
+        mut steps: Vec<Action>,
+        mut scope: RecordingScope,
+        story: &[String],
+        variables: &Variables,
+        settings: &Settings,
+    ) -> Result<Recording, &'static str> {
+        if self.positional {
+            return Err("only its position tells a target from its twins; give the element a name or a test id");
+        }
+        let ignored = rules::ignored(&steps, self.task.values, settings.base_url.as_deref());
+        let doubtful = self.task.values.iter().filter(|value| self.doubtful.contains(value.hole.source()));
+        let steering = ignored.chain(doubtful).filter(|value| value.origin == Origin::Written);
+        scope.when.extend(steering.map(|value| (value.hole.to_string(), value.text.clone())));
+
+        let given = format!("{} {}", story.join(" "), self.task.spoken);
+        for step in &mut steps {
+            match step {
+                Action::Check { check, .. } => *check = patterns::generalised(check, &given).unwrap_or(check.clone()),
+                Action::On { optional, .. } => *optional = self.task.is_conditional() && !self.task.is_claim(),
+                _ => {}
+            }
+        }
+        if self.task.is_conditional()
+            && !self.task.is_claim()
+            && !matches!(steps.first(), None | Some(Action::On { .. }))
+        {
+            return Err("a condition can be replayed only when its first action has a target");
+        }
+        let spelled = steps.iter().flat_map(|step| match step {
+            Action::Assert(expr) => {
+                vec![expr.variables().iter().fold(expr.to_string(), |rest, it| rest.replace(it.name, ""))]
+            }
+            step => step.texts().into_iter().map(task::wording).collect(),
+        });
+        if spelled.chain(scope.when.values().cloned()).any(|text| variables.secrets().occur_in(&text)) {
+            return Err("a secret would be written to the lock file");
+        }
+        Ok(Recording { scope, steps })
+    }
+
+    fn replayed(&self) -> &[Action] {
+        self.repair.as_ref().map_or(&[], |repair| &repair.replayed)
+    }
+
+    /// The texts that may name the row of a target, the surest first.
+    fn anchors(&self, scene: &Scene) -> Vec<String> {
+        let recorded = self.repair.iter().flat_map(Repair::anchors).map(|anchor| scene.render(anchor));
+        let named = relevance::named_in(&self.task.spoken, &scene.outline.nodes).into_iter().map(String::from);
+        recorded.chain(self.task.given()).chain(named).collect()
+    }
+
+    fn view<'o>(&self, scene: &Scene<'o>) -> View<'o> {
+        let phrases: Vec<String> =
+            self.sought.iter().cloned().chain(self.anchors(scene)).filter(|it| !it.is_empty()).collect();
+        let focus = Focus {
+            sentence: &self.task.spoken,
+            phrases: &phrases,
+            budget: if scene.settings.model.is_local() { LOCAL_BUDGET } else { BUDGET },
+            may_fold: !self.sought.iter().any(String::is_empty),
+        };
+        View::new(scene.outline, &focus, &scene.variables.secrets())
+    }
+}

@@ -1,0 +1,83 @@
+//! What the model says.
+
+use serde::Deserialize;
+use serde_json::Value as Json;
+
+#[derive(Debug, Deserialize)]
+pub struct Reply {
+    #[serde(default, deserialize_with = "or_default")]
+    pub actions: Vec<Proposal>,
+    pub status: Verdict,
+    #[serde(default, deserialize_with = "or_default")]
+    pub reason: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Done,
+    Continue,
+    Failed,
+}
+
+/// One action, not yet checked. The aliases are the keys that typed steps have.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Proposal {
+    #[serde(rename = "do")]
+    pub verb: String,
+    /// The number of an outline line, or the line itself.
+    #[serde(rename = "ref", alias = "from", deserialize_with = "scalar")]
+    pub element: Option<String>,
+    #[serde(deserialize_with = "scalar")]
+    pub to: Option<String>,
+    #[serde(alias = "url", alias = "key", alias = "text", alias = "file", alias = "expr", alias = "title")]
+    #[serde(alias = "ms", alias = "pattern", alias = "count", deserialize_with = "scalar")]
+    pub value: Option<String>,
+    #[serde(deserialize_with = "scalar")]
+    pub answer: Option<String>,
+    pub save_as: Option<String>,
+}
+
+impl Reply {
+    /// Finds the reply in whatever fence or prose surrounds it.
+    pub fn read(text: &str) -> Option<Self> {
+        let starting_at = |start| serde_json::Deserializer::from_str(&text[start..]).into_iter().next()?.ok();
+        text.match_indices('{').find_map(|(start, _)| starting_at(start))
+    }
+}
+
+fn or_default<'de, D: serde::Deserializer<'de>, T: Deserialize<'de> + Default>(json: D) -> Result<T, D::Error> {
+    Ok(Option::deserialize(json)?.unwrap_or_default())
+}
+
+fn scalar<'de, D: serde::Deserializer<'de>>(json: D) -> Result<Option<String>, D::Error> {
+    Ok(match Json::deserialize(json)? {
+        Json::Null => None,
+        Json::String(text) => Some(text),
+        other => Some(other.to_string()),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reply_is_found_inside_prose() {
+        let text = r#"Use {this}: ```json
+            {"actions": [{"do": "input", "ref": 7, "value": 42, "to": null}], "status": "done", "reason": null} ```"#;
+        let reply = Reply::read(text).unwrap();
+        assert_eq!(reply.status, Verdict::Done);
+        assert_eq!((reply.actions[0].element.as_deref(), reply.actions[0].value.as_deref()), (Some("7"), Some("42")));
+    }
+
+    #[test]
+    fn without_a_status_there_is_no_reply() {
+        for text in
+            ["I clicked it.", r#"{"actions": []}"#, r#"{"success": true}"#, r#"{"status": "done", "actions": [{"#]
+        {
+            assert!(Reply::read(text).is_none(), "{text}");
+        }
+    }
+}

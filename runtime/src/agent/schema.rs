@@ -1,0 +1,84 @@
+//! The shape of a reply, for providers that can enforce one.
+
+use serde_json::{Value as Json, json};
+
+use super::Task;
+use super::view::View;
+use crate::page::Node;
+
+#[rustfmt::skip]
+const VERBS: &[&str] = &[
+    "click", "double_click", "right_click", "hover", "check", "uncheck", "input", "select", "upload", "press", "drag",
+    "scroll", "navigate", "back", "reload", "dialog", "tab", "wait", "extract", "find", "look", "assert",
+    "assert_contains", "assert_equals", "assert_matches", "assert_value", "assert_visible", "assert_absent",
+    "assert_count", "assert_checked", "assert_unchecked", "assert_enabled", "assert_disabled", "assert_title",
+    "assert_url",
+];
+const FIELDS: &[&str] = &["textbox", "searchbox", "spinbutton", "combobox", "slider"];
+const TICKABLE: &[&str] = &["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"];
+/// A small model that may go on writing actions will.
+const MOST_ACTIONS: usize = 5;
+
+pub fn open() -> Json {
+    let (number, text) = (json!({ "type": "integer" }), json!({ "type": "string" }));
+    let properties = json!({ "do": one_of(VERBS), "ref": number, "value": text, "to": number, "save_as": text });
+    let action = json!({ "type": "object", "properties": properties, "required": ["do"] });
+    reply(json!({ "type": "array", "items": action }))
+}
+
+/// Only what can be done on this page, with the elements by name: a small model cannot pick one by its number.
+pub fn closed(view: &View, task: &Task, has_dialog: bool) -> Json {
+    let text = || Some(json!({ "type": "string" }));
+    let shape = |verbs: &[&str], element: Option<Json>, value: Option<Json>| {
+        let fields = [("do", Some(one_of(verbs))), ("ref", element), ("value", value)];
+        object(fields.into_iter().filter_map(|(key, schema)| Some((key, schema?))))
+    };
+    let on = |verbs: &[&str], fits: &dyn Fn(&Node) -> bool, value: Option<Json>| {
+        let names = view.names(fits);
+        (!names.is_empty()).then(|| shape(verbs, Some(one_of(&names)), value))
+    };
+    let is_field = |node: &Node| FIELDS.contains(&node.role.as_str()) && node.options.is_empty();
+    let is_tickable = |node: &Node| TICKABLE.contains(&node.role.as_str());
+    let has_text = |node: &Node| !node.name.is_empty() && !is_field(node);
+    let checks = [
+        on(&["assert_contains"], &has_text, text()),
+        on(&["assert_value"], &|node| node.value.is_some(), text()),
+        on(&["assert_checked", "assert_unchecked"], &is_tickable, None),
+        on(&["assert_enabled", "assert_disabled"], &|node| node.role == "button", None),
+        Some(shape(&["assert_absent", "assert_title", "assert_url"], None, text())),
+    ];
+    let actions = [
+        on(&["click", "double_click", "hover"], &|node| !node.name.is_empty() || node.role == "clickable", None),
+        on(&["input"], &is_field, text()),
+        on(&["select"], &|node| !node.options.is_empty(), text()),
+        on(&["check", "uncheck"], &is_tickable, None),
+        Some(shape(&["press", "navigate"], None, text())),
+    ];
+    let shapes: Vec<Json> = match (has_dialog, task.is_pure_claim()) {
+        (true, _) => vec![shape(&["dialog"], None, text())],
+        (_, true) => checks.into_iter().flatten().collect(),
+        (_, false) => actions.into_iter().chain(checks).flatten().collect(),
+    };
+    reply(json!({ "type": "array", "items": { "anyOf": shapes }, "maxItems": MOST_ACTIONS }))
+}
+
+/// The reason comes first, so that the model has looked before it decides.
+pub fn judgement() -> Json {
+    object([("reason", json!({ "type": "string" })), ("status", one_of(&["done", "failed"]))])
+}
+
+fn reply(actions: Json) -> Json {
+    let status = one_of(&["done", "continue", "failed"]);
+    object([("actions", actions), ("status", status), ("reason", json!({ "type": "string" }))])
+}
+
+fn object<'a>(fields: impl IntoIterator<Item = (&'a str, Json)>) -> Json {
+    let properties: serde_json::Map<String, Json> =
+        fields.into_iter().map(|(key, field)| (key.into(), field)).collect();
+    let required: Vec<&String> = properties.keys().collect();
+    json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false })
+}
+
+fn one_of(names: &[impl AsRef<str>]) -> Json {
+    json!({ "type": "string", "enum": names.iter().map(AsRef::as_ref).collect::<Vec<_>>() })
+}

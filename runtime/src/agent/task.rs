@@ -1,0 +1,71 @@
+//! One sentence, with its values.
+
+use burunner_compiler::expr::{Part, Template};
+use burunner_compiler::literal;
+use burunner_compiler::plan::{Action, Verb};
+
+use crate::variables::Binding;
+
+pub struct Task<'a> {
+    pub sentence: &'a Template,
+    /// The sentence with its values filled in.
+    pub spoken: String,
+    /// One for each different hole.
+    pub values: &'a [Binding],
+}
+
+impl<'a> Task<'a> {
+    pub fn new(sentence: &'a Template, spoken: String, values: &'a [Binding]) -> Self {
+        Self { sentence, spoken, values }
+    }
+
+    pub fn is_claim(&self) -> bool {
+        literal::is_claim(self.sentence)
+    }
+
+    pub fn is_pure_claim(&self) -> bool {
+        literal::is_pure_claim(self.sentence)
+    }
+
+    pub fn is_conditional(&self) -> bool {
+        literal::is_conditional(self.sentence)
+    }
+
+    /// Whether a model may look for another target. It may not for what a verdict rests on.
+    pub fn may_find_anew(&self, action: &Action) -> bool {
+        let operates = match action {
+            Action::On { verb, .. } => *verb != Verb::Wait,
+            action => matches!(action, Action::Drag { .. }),
+        };
+        operates && !self.is_pure_claim()
+    }
+
+    /// The quotations in a part of the sentence, with their holes filled in.
+    pub(super) fn quotations(&self, part: &Template) -> Vec<String> {
+        let fill = |part: &Part| match part {
+            Part::Text(text) => text.clone(),
+            Part::Hole(hole) => self.values.iter().filter(|it| it.hole == *hole).map(|it| it.text.as_str()).collect(),
+        };
+        literal::quoted(part).iter().map(|quotation| quotation.parts().iter().map(fill).collect()).collect()
+    }
+
+    /// The texts that the sentence gives exactly: its values and its quotations.
+    pub(super) fn given(&self) -> Vec<String> {
+        let given = self.values.iter().map(|value| value.text.clone()).chain(self.quotations(self.sentence));
+        given.filter(|text| !text.trim().is_empty()).collect()
+    }
+}
+
+/// A text without its holes.
+pub fn wording(text: &Template) -> String {
+    text.parts().iter().map(|part| if let Part::Text(text) = part { text } else { " " }).collect()
+}
+
+/// Whether an action can change the application, as opposed to looking at it.
+pub fn operates(action: &Action) -> bool {
+    match action {
+        Action::On { verb, .. } => !matches!(verb, Verb::Hover | Verb::Scroll | Verb::Wait),
+        Action::ScrollTo(_) | Action::Pause { .. } | Action::Extract { .. } => false,
+        action => !action.is_check(),
+    }
+}

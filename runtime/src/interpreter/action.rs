@@ -1,0 +1,132 @@
+//! One typed action, whoever supplied it.
+
+use std::time::Duration;
+
+use burunner_compiler::expr::{PageField, Template, Value};
+use burunner_compiler::plan::{Action, Target, Verb};
+
+use super::fill::fill;
+use super::{Cause, Deed, Interpreter, Stop};
+use crate::address;
+use crate::page::{Fault, Page};
+use crate::variables::Binding;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Outcome {
+    Done,
+    /// An optional action's target did not appear.
+    PassedOver,
+}
+
+/// Who an action comes from.
+#[derive(Clone, Copy)]
+pub enum Source<'a> {
+    Author,
+    /// With the values of the sentence's holes.
+    Sentence(&'a [Binding]),
+}
+
+impl<P: Page> Interpreter<'_, P> {
+    pub(super) async fn typed(&mut self, action: &Action) -> Result<(), Stop> {
+        self.perform(action, Source::Author).await?;
+        let holes = action.texts().into_iter().flat_map(Template::holes);
+        let values: Vec<Binding> = holes.filter_map(|hole| self.variables.bind(hole).ok()).collect();
+        self.mention(values);
+        Ok(())
+    }
+
+    /// Carries out `action` as the innermost step of the transcript.
+    pub(super) async fn perform(&mut self, action: &Action, source: Source<'_>) -> Result<Outcome, Stop> {
+        self.read_settled_page(action.texts().into_iter().flat_map(Template::holes)).await?;
+        let bound = if let Source::Sentence(values) = source { values } else { &[] };
+        let action = fill(action, self.variables, bound)?;
+        self.transcript.amend(|step| step.name = action.to_string());
+        if !matches!(action, Action::Navigate(_) | Action::Assert(_)) {
+            self.start().await?;
+        }
+        let timeout = self.around.settings.step_timeout;
+        let mut result = None;
+        match &action {
+            Action::Navigate(url) => self.navigate(url).await?,
+            Action::Back => self.page.back(timeout).await?,
+            Action::Reload => self.page.reload(timeout).await?,
+            Action::On { verb, target, optional } => match self.act(verb, target).await {
+                Err(stop) if *optional && stop.cause == Cause::Absent => {
+                    self.observe(target, Value::None);
+                    self.transcript.note("passed over: the target did not appear");
+                    return Ok(Outcome::PassedOver);
+                }
+                acted => acted?,
+            },
+            Action::Press(key) => self.page.press(key, timeout).await?,
+            Action::Drag { from, to } => self.page.drag(from, to, timeout).await?,
+            Action::ScrollTo(edge) => self.page.scroll_to(*edge, timeout).await?,
+            Action::Dialog(answer) => self.page.answer_dialog(answer, timeout).await?,
+            Action::Tab(tab) => self.page.switch_tab(tab, timeout).await?,
+            Action::Pause { ms } => self.page.pause(Duration::from_millis(*ms)).await?,
+            Action::Extract { target, save_as } => result = Some(self.extract(target, save_as).await?),
+            Action::Check { target, check } => self.check(target, check, source).await?,
+            Action::Assert(expr) => self.assert(expr).await?,
+        }
+        self.transcript.deeds.push(Deed::Action(Box::new(action), result));
+        Ok(Outcome::Done)
+    }
+
+    /// A case that needs the page before it has navigated starts at `base_url`.
+    pub(super) async fn start(&mut self) -> Result<(), Stop> {
+        match &self.around.settings.base_url {
+            Some(base) if !self.has_started => self.navigate(base).await,
+            _ => Ok(()),
+        }
+    }
+
+    pub async fn navigate(&mut self, written: &str) -> Result<(), Stop> {
+        let settings = self.around.settings;
+        let url = match address::absolute(written, settings.base_url.as_deref()) {
+            Some(url) => url,
+            None if self.is_dry() => written.into(),
+            None => self.beside_current_page(written).await?,
+        };
+        self.has_started = true;
+        Ok(self.page.navigate(&url, settings.step_timeout).await?)
+    }
+
+    async fn beside_current_page(&mut self, written: &str) -> Result<String, Stop> {
+        let current = self.page.facts(&[PageField::Url], self.around.settings.step_timeout).await?.url;
+        url::Url::parse(&current).and_then(|current| current.join(written)).map(String::from).map_err(|_| {
+            Stop::untrue(format!("`{written}` is a relative address, and there is nothing that it is relative to"))
+                .with_help("set `base_url` or `serve` under `config`")
+        })
+    }
+
+    async fn act(&mut self, verb: &Verb<String>, target: &Target<String>) -> Result<(), Stop> {
+        let timeout = self.around.settings.step_timeout;
+        let Verb::Upload(file) = verb else { return Ok(self.page.act(verb, target, timeout).await?) };
+        let path = self.around.program.beside(self.at, file);
+        let path = match std::path::absolute(&path) {
+            Ok(path) if self.is_dry() || path.is_file() => path,
+            _ => return Err(Stop::untrue(format!("there is no file {} to upload", path.display()))),
+        };
+        Ok(self.page.act(&Verb::Upload(path.to_string_lossy().into()), target, timeout).await?)
+    }
+
+    async fn extract(&mut self, target: &Target<String>, save_as: &str) -> Result<Value, Stop> {
+        let value =
+            self.page.extract(target, self.around.settings.step_timeout).await.map_err(|fault| match fault {
+                // Later steps cannot do without the value.
+                Fault::NotSimulated(message) => Stop::untrue(message),
+                fault => fault.into(),
+            })?;
+        self.observe(target, value.clone());
+        self.transcript.note(&format!("got {}", value.repr()));
+        self.variables.save(save_as, value.clone());
+        Ok(value)
+    }
+
+    /// Keeps one of the page's answers, if a mock is to be made.
+    pub(super) fn observe(&mut self, asked: impl ToString, answer: Value) {
+        if let Some(observed) = &mut self.transcript.observed {
+            observed.answer(asked.to_string(), answer);
+        }
+    }
+}

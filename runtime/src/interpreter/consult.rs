@@ -1,0 +1,160 @@
+//! The steps that ask a model. It proposes; the interpreter acts and decides.
+
+use burunner_compiler::expr::{Template, Value};
+
+use super::{Cause, Deed, Interpreter, Oracle, Stop};
+use crate::agent::{self, Agent, Objection, Reply, Scene, Verdict};
+use crate::event::Way;
+use crate::model::{Models, Question};
+use crate::page::{Outline, Page};
+
+/// How many replies in a row may come to nothing.
+const PATIENCE: u32 = 3;
+const JUDGE_ADVICE: &str = "if no check on the page can express this claim, write it as a `judge:` step";
+
+impl<P: Page> Interpreter<'_, P> {
+    pub(super) async fn consult(&mut self, agent: &mut Agent<'_>) -> Result<(), Stop> {
+        self.require_model("the sentence is neither literal nor recorded")?;
+        let mut setbacks = 0;
+        let mut may_look_again = true;
+        loop {
+            let outline = self.outline().await?;
+            let settings = self.around.settings;
+            let image =
+                if settings.use_vision && agent.needs_image(&outline) { self.screenshot().await.ok() } else { None };
+            let scene = Scene { task: agent.task, outline: &outline, variables: self.variables, settings };
+            let question = agent.question(&scene, &self.transcript.story(), image);
+            let objection = match Reply::read(&self.ask(&question).await?) {
+                None => Objection::Unreadable,
+                Some(reply) if reply.status == Verdict::Failed => {
+                    // The model judged a page that was still changing.
+                    if std::mem::take(&mut may_look_again)
+                        && self.outline().await?.nodes.iter().any(|node| node.changed)
+                    {
+                        continue;
+                    }
+                    return Err(advised(
+                        Stop::untrue(format!("the model says that it failed: {}", reply.reason)),
+                        agent,
+                    ));
+                }
+                Some(reply) => match self.follow(agent, &reply, &outline).await? {
+                    Ok(()) if reply.status == Verdict::Done => return Ok(()),
+                    Ok(()) => {
+                        setbacks = 0;
+                        continue;
+                    }
+                    Err(objection) => objection,
+                },
+            };
+            setbacks += 1;
+            if setbacks == PATIENCE || self.model_calls == settings.max_steps {
+                return Err(match objection {
+                    Objection::Unreadable => Stop::new(Cause::Broken, objection.to_string()),
+                    Objection::Refused(_) => advised(Stop::untrue(objection.to_string()), agent),
+                    Objection::Missed(message) => Stop::untrue(message),
+                });
+            }
+            agent.objection = Some(objection);
+        }
+    }
+
+    /// Carries out a reply, unless there is something against it.
+    async fn follow(
+        &mut self,
+        agent: &mut Agent<'_>,
+        reply: &Reply,
+        outline: &Outline,
+    ) -> Result<Result<(), Objection>, Stop> {
+        let scene = Scene { task: agent.task, outline, variables: self.variables, settings: self.around.settings };
+        let actions = match agent.accept(reply, &scene, self.page).await {
+            Ok(actions) => actions,
+            Err(objection) => return Ok(Err(objection)),
+        };
+        for action in actions {
+            match self.substep(&action, agent.task.values).await {
+                Ok(_) => agent.done.push(action),
+                Err(stop) if stop.is_miss() && !action.is_check() => {
+                    self.transcript.pass_over(&stop.summary());
+                    return Ok(Err(Objection::Missed(stop.summary())));
+                }
+                Err(stop) => return Err(stop),
+            }
+        }
+        Ok(if reply.status == Verdict::Done { agent.finished() } else { Ok(()) })
+    }
+
+    pub(super) async fn judge(&mut self, claim: &Template) -> Result<(), Stop> {
+        self.require_model("only a model can judge")?;
+        self.go_by(Way::Judged);
+        let (spoken, values) = self.bind(claim).await?;
+        self.transcript.amend(|step| step.name = format!("judge {spoken}"));
+        self.start().await?;
+        self.page.settle(self.around.settings.step_timeout).await?;
+        let image = self.screenshot().await?;
+        let question = agent::judge_question(claim, &values, &self.variables.secrets(), image);
+        match Reply::read(&self.ask(&question).await?) {
+            Some(Reply { status: Verdict::Done, reason, .. }) => {
+                self.transcript.note(&reason);
+                self.transcript.has_proof = true;
+                Ok(())
+            }
+            Some(Reply { reason, .. }) => Err(Stop::untrue(format!("the model judges the claim false: {reason}"))),
+            None => Err(Stop::new(Cause::Broken, Objection::Unreadable.to_string())),
+        }
+    }
+
+    pub(super) async fn llm(&mut self, prompt: &Template, save_as: &str) -> Result<(), Stop> {
+        let prompt = self.bind(prompt).await?.0;
+        let answer = match self.around.oracle {
+            Oracle::Mock(mock) => mock.llm_answer(save_as).map_err(Stop::untrue)?,
+            _ => {
+                self.go_by(Way::Model);
+                let question = agent::free_question(&prompt, &self.variables.secrets());
+                Value::Loose(self.ask(&question).await?.trim().into())
+            }
+        };
+        self.variables.save(save_as, answer.clone());
+        self.transcript.deeds.push(Deed::Llm { save_as: save_as.into(), answer });
+        Ok(())
+    }
+
+    fn require_model(&self, why: &str) -> Result<&Models, Stop> {
+        match self.around.oracle {
+            Oracle::Model(models) => Ok(models),
+            Oracle::Mock(_) => Err(Stop::new(Cause::NotSimulated, why)),
+            Oracle::Nobody => Err(Stop::untrue(format!("{why}, and --frozen asks no model"))
+                .with_help("run once without --frozen, and commit the lock file")),
+        }
+    }
+
+    async fn ask(&mut self, question: &Question) -> Result<String, Stop> {
+        let settings = self.around.settings;
+        if self.model_calls >= settings.max_steps {
+            return Err(Stop::untrue(format!("the case has used up its {} model calls", settings.max_steps))
+                .with_help("split the sentence, or raise `max_steps`"));
+        }
+        self.model_calls += 1;
+        tracing::debug!("asking the model:\n{}", question.user);
+        let answer = self.require_model("the step needs a model")?.ask(&settings.model, question).await;
+        self.transcript.tokens += answer.as_ref().map_or_else(|error| error.tokens(), |answer| answer.tokens);
+        let text = answer?.text;
+        self.transcript.amend(|step| step.replies.push(text.clone()));
+        Ok(text)
+    }
+
+    async fn outline(&mut self) -> Result<Outline, Stop> {
+        let timeout = self.around.settings.step_timeout;
+        self.start().await?;
+        Ok(self.page.outline(timeout).await?)
+    }
+
+    async fn screenshot(&mut self) -> Result<Vec<u8>, Stop> {
+        let secrets = self.variables.secrets().values();
+        Ok(self.page.screenshot(&secrets).await?)
+    }
+}
+
+fn advised(stop: Stop, agent: &Agent) -> Stop {
+    if agent.task.is_claim() { stop.with_help(JUDGE_ADVICE) } else { stop }
+}

@@ -1,0 +1,143 @@
+//! A sentence runs by its recording, by its literal meaning or through the model, in that order.
+
+use std::collections::VecDeque;
+
+use burunner_compiler::expr::Expr;
+use burunner_compiler::literal;
+use burunner_compiler::lock::{Recording, RecordingScope};
+use burunner_compiler::plan::{Action, Sentence, Verb};
+
+use super::action::{Outcome, Source};
+use super::{Cause, Interpreter, Oracle, Stop};
+use crate::agent::{Agent, Repair, Task};
+use crate::event::{Status, Way};
+use crate::page::Page;
+use crate::recordings::Occasion;
+use crate::variables::Binding;
+
+impl<P: Page> Interpreter<'_, P> {
+    pub(super) async fn sentence(&mut self, sentence: &Sentence) -> Result<(), Stop> {
+        let (spoken, values) = self.bind(&sentence.text).await?;
+        self.transcript.amend(|step| step.name.clone_from(&spoken));
+        let occasion = Occasion { file: self.at.file, key: sentence.key(), case: self.around.case, values: &values };
+        let task = Task::new(&sentence.text, spoken, &values);
+        let recording = self.carry_out(&task, &occasion).await?;
+        self.transcript.lessons.extend(self.around.recordings.lesson(&occasion, recording));
+        self.mention(values);
+        Ok(())
+    }
+
+    /// Gives the recording that did it, if there is one.
+    async fn carry_out(&mut self, task: &Task<'_>, occasion: &Occasion<'_>) -> Result<Option<Recording>, Stop> {
+        let recordings = self.around.recordings;
+        if let Some(recording) = recordings.find(occasion) {
+            return self.replay(task, occasion, recording).await;
+        }
+        let value = |hole: &Expr| task.values.iter().find(|it| it.hole == *hole).map(|it| it.text.clone());
+        if let Some(actions) = literal::read(task.sentence, &value)
+            && self.literally(&actions, task).await?
+        {
+            return Ok(None);
+        }
+        let _turn = recordings.take_turn(occasion).await;
+        if let Some(recording) = recordings.find(occasion) {
+            return self.replay(task, occasion, recording).await;
+        }
+        self.go_by(Way::Model);
+        let mut agent = Agent::new(task, self.mentioned.clone(), None);
+        self.consult(&mut agent).await?;
+        Ok(self.record(occasion, &agent, agent.done.clone(), RecordingScope::default()))
+    }
+
+    /// False when the page has no one such element, and the model is to take over.
+    async fn literally(&mut self, actions: &[Action], task: &Task<'_>) -> Result<bool, Stop> {
+        self.go_by(Way::Literal);
+        for (index, action) in actions.iter().enumerate() {
+            let Err(stop) = self.substep(action, task.values).await else { continue };
+            // The model starts the sentence anew, and only typing can safely be done twice.
+            let can_start_anew =
+                actions[..index].iter().all(|done| matches!(done, Action::On { verb: Verb::Input(_), .. }));
+            if !(stop.is_miss() && task.may_find_anew(action) && can_start_anew) {
+                return Err(stop);
+            }
+            self.hand_over(stop)?;
+            return Ok(false);
+        }
+        Ok(true)
+    }
+
+    async fn replay(
+        &mut self,
+        task: &Task<'_>,
+        occasion: &Occasion<'_>,
+        recording: Recording,
+    ) -> Result<Option<Recording>, Stop> {
+        self.go_by(Way::Replayed);
+        let mut rest = VecDeque::from(recording.steps.clone());
+        let mut done = Vec::new();
+        let mut healer: Option<Agent> = None;
+        while let Some(action) = rest.front() {
+            match self.substep(action, task.values).await {
+                // The first action stands for the condition.
+                Ok(Outcome::PassedOver) if done.is_empty() && task.is_conditional() => break,
+                Ok(_) => done.extend(rest.pop_front()),
+                Err(stop) if stop.cause == Cause::Absent && task.may_find_anew(action) => {
+                    self.hand_over(stop)?;
+                    self.go_by(Way::Healed);
+                    let repair = Repair::new(done.clone(), rest.make_contiguous());
+                    let mut agent = Agent::new(task, self.mentioned.clone(), Some(repair));
+                    agent.inherit(healer.take());
+                    self.consult(&mut agent).await?;
+                    rest.drain(..agent.replaced());
+                    done.extend(agent.done.clone());
+                    healer = Some(agent);
+                }
+                Err(stop) if stop.failure.help.is_none() && stop.status() == Status::Failed => {
+                    return Err(
+                        stop.with_help("this step is recorded; if the page changed on purpose, run with --update")
+                    );
+                }
+                Err(stop) => return Err(stop),
+            }
+        }
+        let Some(healer) = healer else { return Ok(Some(recording)) };
+        let scope = RecordingScope { when: recording.scope.when, ..self.around.recordings.repair_scope(occasion.case) };
+        Ok(self.record(occasion, &healer, done, scope))
+    }
+
+    /// An action as a step of its own, below its sentence.
+    pub(super) async fn substep(&mut self, action: &Action, values: &[Binding]) -> Result<Outcome, Stop> {
+        self.transcript.begin(action.to_string(), None);
+        let outcome = self.perform(action, Source::Sentence(values)).await?;
+        self.transcript.end(if outcome == Outcome::Done { Status::Passed } else { Status::Skipped });
+        Ok(outcome)
+    }
+
+    /// Gives up on an action in favour of the model, if there is one to ask.
+    fn hand_over(&mut self, stop: Stop) -> Result<(), Stop> {
+        match (self.around.oracle, self.around.settings.model.ready()) {
+            (Oracle::Model(_), Ok(())) => {
+                self.transcript.pass_over(&stop.summary());
+                Ok(())
+            }
+            (Oracle::Model(_), Err(error)) => Err(stop.with_help(format!("a model could look for it, but {error}"))),
+            (Oracle::Nobody, _) => {
+                Err(stop.with_help("without --frozen, a model looks for it and records what it finds"))
+            }
+            (Oracle::Mock(_), _) => Err(stop),
+        }
+    }
+
+    fn record(
+        &mut self,
+        occasion: &Occasion,
+        agent: &Agent,
+        steps: Vec<Action>,
+        scope: RecordingScope,
+    ) -> Option<Recording> {
+        let recording = agent.recording(steps, scope, &self.transcript.story(), self.variables, self.around.settings);
+        let recording = recording.inspect_err(|why| self.transcript.note(&format!("not recorded: {why}"))).ok()?;
+        self.around.recordings.share(occasion, &recording);
+        Some(recording)
+    }
+}

@@ -1,0 +1,101 @@
+//! Why a case cannot go on.
+
+use burunner_compiler::expr::EvalError;
+
+use crate::event::{Failure, Status};
+use crate::model::ModelError;
+use crate::page::Fault;
+
+#[derive(Debug)]
+pub struct Stop {
+    pub cause: Cause,
+    pub failure: Box<Failure>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Cause {
+    /// A target matches nothing.
+    Absent,
+    /// A target is ambiguous, or a dialog or the element's state is in the way.
+    Obstructed,
+    /// The application is not as the case says.
+    Untrue,
+    /// A mock has no answer.
+    NotSimulated,
+    /// The browser, the network or the model broke.
+    Broken,
+    /// Like `Broken`, but another attempt cannot help.
+    BrokenForGood,
+}
+
+impl Stop {
+    pub fn new(cause: Cause, message: impl Into<String>) -> Self {
+        Self { cause, failure: Box::new(Failure { message: message.into(), ..Failure::default() }) }
+    }
+
+    pub fn untrue(message: impl Into<String>) -> Self {
+        Self::new(Cause::Untrue, message)
+    }
+
+    pub fn of_error(cause: Cause, error: &(dyn std::error::Error + 'static)) -> Self {
+        let mut stop = Self::new(cause, error.to_string());
+        stop.failure.causes = anyhow::Chain::new(error).skip(1).map(ToString::to_string).collect();
+        stop
+    }
+
+    pub fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.failure.help = Some(help.into());
+        self
+    }
+
+    pub fn with_mismatch(mut self, expected: String, found: String) -> Self {
+        self.failure.mismatch = Some((expected, found));
+        self
+    }
+
+    /// Whether another way to do the same thing might work.
+    pub fn is_miss(&self) -> bool {
+        matches!(self.cause, Cause::Absent | Cause::Obstructed)
+    }
+
+    pub fn status(&self) -> Status {
+        match self.cause {
+            Cause::Broken | Cause::BrokenForGood => Status::Error,
+            _ => Status::Failed,
+        }
+    }
+
+    /// The message with what was found, on one line.
+    pub fn summary(&self) -> String {
+        match &self.failure.mismatch {
+            Some((_, found)) => format!("{} (found {found})", self.failure.message),
+            None => self.failure.message.clone(),
+        }
+    }
+}
+
+impl From<Fault> for Stop {
+    fn from(fault: Fault) -> Self {
+        match fault {
+            Fault::Absent(message) => Self::new(Cause::Absent, message),
+            Fault::Ambiguous(message) | Fault::Refused(message) | Fault::Dialog(message) => {
+                Self::new(Cause::Obstructed, message)
+            }
+            Fault::Mismatch { expected, found } => Self::untrue("the check is false").with_mismatch(expected, found),
+            Fault::Broken(message) => Self::new(Cause::Broken, message),
+            Fault::NotSimulated(message) => Self::new(Cause::NotSimulated, message),
+        }
+    }
+}
+
+impl From<EvalError> for Stop {
+    fn from(error: EvalError) -> Self {
+        Self::untrue(error.to_string())
+    }
+}
+
+impl From<ModelError> for Stop {
+    fn from(error: ModelError) -> Self {
+        Self::of_error(if error.is_final() { Cause::BrokenForGood } else { Cause::Broken }, &error)
+    }
+}

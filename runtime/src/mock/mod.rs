@@ -1,0 +1,67 @@
+//! A mock: what a page and a model would answer, so that steps can run without either.
+
+mod observed;
+mod page;
+mod rehearsal;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use burunner_compiler::expr::Value;
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+
+pub(crate) use observed::{Observed, save};
+pub use rehearsal::{Rehearsal, Stage};
+
+use crate::files;
+use crate::page::Response;
+
+/// The key of a record that stands for several answers, of which the last one stays.
+const IN_TURN: &str = "in_turn";
+
+type Answers = serde_json::Map<String, Json>;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, expecting = "an object with `inputs`, `data` and `llm`")]
+pub struct Mock {
+    /// Initial variables.
+    inputs: Answers,
+    /// What the page answers, by target.
+    data: Answers,
+    /// The answers of `llm` steps, by `save_as`.
+    #[serde(skip_serializing_if = "Answers::is_empty")]
+    llm: Answers,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    responses: Vec<Response>,
+    /// Whole mocks for single cases, by name.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    cases: BTreeMap<String, Mock>,
+}
+
+impl Mock {
+    pub fn load(path: &Path) -> Result<Self> {
+        let read = || -> Result<Self> { Ok(serde_json::from_str(&files::read_text(path)?)?) };
+        read().with_context(|| format!("cannot read the mock {}", path.display()))
+    }
+
+    /// The variables that it defines.
+    pub fn inputs(&self) -> Vec<String> {
+        self.cases.values().chain([self]).flat_map(|mock| mock.inputs.keys().cloned()).collect()
+    }
+
+    fn for_case(&self, name: &str) -> &Self {
+        self.cases.get(name).unwrap_or(self)
+    }
+
+    pub(crate) fn llm_answer(&self, save_as: &str) -> Result<Value, String> {
+        self.llm.get(save_as).map(Value::from_json).ok_or_else(|| lacks("llm", save_as, &self.llm))
+    }
+}
+
+fn lacks(section: &str, key: &str, answers: &Answers) -> String {
+    let nearest = answers.keys().min_by_key(|known| strsim::levenshtein(known, key));
+    let hint = nearest.map(|nearest| format!("; its nearest key is `{nearest}`")).unwrap_or_default();
+    format!("the mock's `{section}` has no `{key}`{hint}")
+}

@@ -1,0 +1,176 @@
+//! The recordings of a run: shared between its cases at once, and written once a case that used them has passed.
+
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap};
+use std::fs::{self, File};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use burunner_compiler::lock::{self, Lock, NO_ENVIRONMENT, Recording, RecordingScope, SentenceKey};
+use burunner_compiler::plan::{Case, PlanFile};
+use tokio::sync::{Mutex, OwnedMutexGuard};
+
+use crate::files;
+use crate::program::Program;
+use crate::settings::RecordingMode;
+use crate::variables::Binding;
+
+pub struct Recordings<'a> {
+    program: &'a Program,
+    mode: RecordingMode,
+    /// One for each of the plan's files.
+    files: RefCell<Vec<FileState>>,
+}
+
+#[derive(Default)]
+struct FileState {
+    /// What cases replay.
+    current: Lock,
+    confirmed: Lock,
+    outdated: BTreeSet<(SentenceKey, RecordingScope)>,
+    turns: HashMap<SentenceKey, Arc<Mutex<()>>>,
+}
+
+/// One sentence, as one case comes to it.
+pub struct Occasion<'a> {
+    pub file: usize,
+    pub key: SentenceKey,
+    pub case: &'a Case,
+    pub values: &'a [Binding],
+}
+
+/// What the lock file should learn from one sentence, if its case passes.
+pub struct Lesson {
+    file: usize,
+    key: SentenceKey,
+    recording: Option<Recording>,
+    outdated: Vec<RecordingScope>,
+}
+
+impl<'a> Recordings<'a> {
+    pub fn new(program: &'a Program, mode: RecordingMode) -> Self {
+        let state = |file: &PlanFile| match mode {
+            RecordingMode::Update => FileState::default(),
+            _ => FileState { current: file.lock.clone(), ..FileState::default() },
+        };
+        Self { program, mode, files: RefCell::new(program.plan.files().iter().map(state).collect()) }
+    }
+
+    pub fn find(&self, occasion: &Occasion) -> Option<Recording> {
+        self.find_in(&self.files.borrow()[occasion.file].current, occasion).cloned()
+    }
+
+    /// Waits while another case makes the first recording of this sentence, so that the model is paid once.
+    pub async fn take_turn(&self, occasion: &Occasion<'_>) -> Option<OwnedMutexGuard<()>> {
+        let turn = self.files.borrow_mut()[occasion.file].turns.entry(occasion.key.clone()).or_default().clone();
+        let turn = turn.lock_owned().await;
+        (!self.files.borrow()[occasion.file].current.entries.contains_key(&occasion.key)).then_some(turn)
+    }
+
+    pub fn share(&self, occasion: &Occasion, recording: &Recording) {
+        self.files.borrow_mut()[occasion.file].current.insert(occasion.key.clone(), recording.clone());
+    }
+
+    /// Where a repair applies: nowhere that the recording it repairs may still be right.
+    pub fn repair_scope(&self, case: &Case) -> RecordingScope {
+        let has_environments = !self.program.plan.environments().is_empty();
+        RecordingScope {
+            environment: has_environments.then(|| self.environment().into()),
+            row: case.row.as_ref().map(|_| case.name.clone()),
+            ..RecordingScope::default()
+        }
+    }
+
+    /// `recording` is what carried the sentence out; there is none for a literal one.
+    pub fn lesson(&self, occasion: &Occasion, recording: Option<Recording>) -> Option<Lesson> {
+        let stored = self.program.plan.files()[occasion.file].lock.entries.get(&occasion.key);
+        let mut outdated = Vec::new();
+        if let (RecordingMode::Update, Some(stored)) = (self.mode, stored) {
+            let mut rest = Lock { entries: [(occasion.key.clone(), stored.clone())].into() };
+            while let Some(scope) = self.find_in(&rest, occasion).map(|old| old.scope.clone()) {
+                rest.remove(&occasion.key, &scope);
+                outdated.push(scope);
+            }
+        }
+        let is_news = recording.as_ref().is_some_and(|used| !stored.is_some_and(|stored| stored.contains(used)));
+        (is_news || !outdated.is_empty()).then(|| Lesson {
+            file: occasion.file,
+            key: occasion.key.clone(),
+            recording,
+            outdated,
+        })
+    }
+
+    pub fn confirm(&self, lessons: Vec<Lesson>) {
+        for Lesson { file, key, recording, outdated } in lessons {
+            let state = &mut self.files.borrow_mut()[file];
+            state.outdated.extend(outdated.into_iter().map(|scope| (key.clone(), scope)));
+            if let Some(recording) = recording {
+                state.confirmed.insert(key, recording);
+            }
+        }
+    }
+
+    /// Writes the lock files that changed, and gives their paths. `prune` drops the entries whose sentence is gone.
+    pub fn save(&self, prune: bool) -> Vec<Result<PathBuf>> {
+        if self.mode == RecordingMode::Frozen || self.program.from_plan_file {
+            return Vec::new();
+        }
+        let states = self.files.borrow();
+        let saved = self.program.plan.files().iter().zip(&*states).enumerate().filter_map(|(index, (file, state))| {
+            let gone: Vec<_> = file.lock.entries.keys().filter(|key| prune && !file.sentences.contains(key)).collect();
+            if gone.is_empty() && state.outdated.is_empty() && state.confirmed.entries.is_empty() {
+                return None;
+            }
+            let suite = self.program.path(index);
+            let path = lock::path_for(&suite);
+            let changed = amend(&suite, &path, |lock| {
+                lock.entries.retain(|key, _| !gone.contains(&key));
+                state.apply(lock);
+            });
+            let changed = changed.with_context(|| format!("the recordings were not written to {}", path.display()));
+            changed.map(|changed| changed.then_some(path)).transpose()
+        });
+        saved.collect()
+    }
+
+    fn environment(&self) -> &str {
+        self.program.environment.as_deref().unwrap_or(NO_ENVIRONMENT)
+    }
+
+    fn find_in<'l>(&self, lock: &'l Lock, Occasion { key, case, values, .. }: &Occasion) -> Option<&'l Recording> {
+        let value = |hole: &str| values.iter().find(|it| it.hole.source() == hole).map(|it| it.text.clone());
+        lock.find(key, Some(self.environment()), case.row.as_ref().map(|_| case.name.as_str()), &value)
+    }
+}
+
+impl FileState {
+    fn apply(&self, lock: &mut Lock) {
+        for (key, scope) in &self.outdated {
+            lock.remove(key, scope);
+        }
+        for (key, recordings) in &self.confirmed.entries {
+            recordings.iter().for_each(|recording| lock.insert(key.clone(), recording.clone()));
+        }
+    }
+}
+
+/// Changes the lock file as it is now, since another run may have written it. Says whether it changed.
+fn amend(suite: &Path, path: &Path, change: impl FnOnce(&mut Lock)) -> Result<bool> {
+    // Runs queue on the suite, because the lock file itself is replaced.
+    let queue = File::open(suite)?;
+    queue.lock()?;
+    let before = match files::read_text(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Lock::default(),
+        text => Lock::parse(&text?)?,
+    };
+    let mut after = before.clone();
+    change(&mut after);
+    if after == before {
+        return Ok(false);
+    }
+    if after.entries.is_empty() { fs::remove_file(path) } else { files::replace(path, after.to_yaml().as_bytes()) }?;
+    Ok(true)
+}

@@ -1,0 +1,197 @@
+//! A run in the browser: a pool of workers takes the cases in order, and tells what happens as events.
+
+mod attempt;
+mod overview;
+mod preflight;
+mod serve;
+mod sessions;
+mod signals;
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use futures::future::join_all;
+use tokio::sync::SetOnce;
+
+pub use self::overview::results_dir;
+use self::serve::Servers;
+use self::sessions::Sessions;
+use self::signals::Signal;
+use crate::browser::Browsers;
+use crate::event::{Attempt, Event, RunEnd, RunInfo, Status};
+use crate::interpreter::Transcript;
+use crate::mock::{self, Mock};
+use crate::model::Models;
+use crate::program::Program;
+use crate::recordings::Recordings;
+use crate::settings::{Layers, Options};
+use crate::vars::Vars;
+
+pub struct Run<'a> {
+    program: &'a Program,
+    layers: Layers,
+    info: RunInfo,
+    browsers: Browsers,
+    models: Models,
+    recordings: Recordings<'a>,
+    servers: Servers,
+    sessions: Sessions,
+    mocks: RefCell<BTreeMap<String, Mock>>,
+    /// The first case that no worker has taken, and the first that no context has been warmed for.
+    next: Cell<usize>,
+    next_cold: Cell<usize>,
+    has_failure: Cell<bool>,
+    signal: SetOnce<Signal>,
+}
+
+/// How a run ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    Passed,
+    /// A case failed or broke, or a file could not be written.
+    Failed,
+    /// With the exit code that a shell gives for the signal.
+    Signalled(u8),
+}
+
+impl Ending {
+    pub fn code(self) -> u8 {
+        match self {
+            Self::Passed => 0,
+            Self::Failed => 1,
+            Self::Signalled(code) => code,
+        }
+    }
+}
+
+impl<'a> Run<'a> {
+    /// Fails if the set-up is wrong, and nothing should run.
+    pub fn prepare(program: &'a Program, options: Options, vars: Vars) -> Result<Self> {
+        let mut layers = Layers::new(options, vars)?;
+        let info = overview::describe(program, &mut layers)?;
+        let run = Self {
+            program,
+            info,
+            browsers: Browsers::default(),
+            models: Models::new(layers.options.max_tokens),
+            recordings: Recordings::new(program, layers.options.recording),
+            layers,
+            servers: Servers::default(),
+            sessions: Sessions::default(),
+            mocks: RefCell::default(),
+            next: Cell::new(0),
+            next_cold: Cell::new(0),
+            has_failure: Cell::new(false),
+            signal: SetOnce::new(),
+        };
+        run.preflight()?;
+        Ok(run)
+    }
+
+    pub async fn execute(&self, emit: &dyn Fn(Event)) -> Result<Ending> {
+        let signal = signals::listen().context("cannot listen for signals")?;
+        let watch = async {
+            self.signal.set(signal.await).ok();
+            std::future::pending().await
+        };
+        tokio::select! {
+            () = watch => {}
+            () = self.run_cases(emit) => {}
+        }
+        Ok(match self.signal.get() {
+            Some(signal) => Ending::Signalled(signal.code),
+            None if self.has_failure.get() => Ending::Failed,
+            None => Ending::Passed,
+        })
+    }
+
+    async fn run_cases(&self, emit: &dyn Fn(Event)) {
+        let began = Instant::now();
+        emit(Event::RunStarted(self.info.clone()));
+        let workers = (self.info.parallel as usize).min(self.program.cases.len());
+        join_all((0..workers).map(|worker| self.work(worker, emit))).await;
+        let stopped =
+            self.why_stopped().filter(|_| self.signal.initialized() || self.next.get() < self.program.cases.len());
+        for index in self.next.get()..self.program.cases.len() {
+            emit(Event::AttemptFinished(Box::new(self.skip(index, stopped.clone()))));
+        }
+        let locks_written = self.save_files(emit);
+        emit(Event::RunFinished(RunEnd { elapsed: began.elapsed(), stopped, locks_written }));
+        self.browsers.shutdown().await;
+    }
+
+    async fn work(&self, worker: usize, emit: &dyn Fn(Event)) {
+        while self.why_stopped().is_none()
+            && let Some(case) = self.program.cases.get(self.next.get())
+        {
+            let index = self.next.replace(self.next.get() + 1);
+            if case.script.skip.is_some() {
+                emit(Event::AttemptFinished(Box::new(self.skip(index, case.script.skip.clone()))));
+                continue;
+            }
+            for number in 1.. {
+                emit(Event::CaseStarted { case: index, name: case.name.clone() });
+                let (attempt, delay) = self.attempt(index, number, emit).await;
+                let is_last = delay.is_none();
+                self.has_failure.update(|before| before || (is_last && attempt.status != Status::Passed));
+                emit(Event::AttemptFinished(Box::new(Attempt { case: index, number, is_last, worker, ..attempt })));
+                let Some(delay) = delay else { break };
+                tokio::time::timeout(delay, self.signalled()).await.ok();
+            }
+        }
+    }
+
+    fn skip(&self, index: usize, skip_reason: Option<String>) -> Attempt {
+        let case = &self.program.cases[index];
+        let mut attempt = Transcript::default().conclude(Ok(()), case, self.program);
+        self.settings(case).0.secrets().hide_in_attempt(&mut attempt);
+        let (provider, model) = (self.info.provider.clone(), self.info.model.clone());
+        Attempt { case: index, status: Status::Skipped, unverified: false, skip_reason, provider, model, ..attempt }
+    }
+
+    /// Has the browser prepare a context for one of the cases that are still to come.
+    fn warm_next(&self) {
+        let from = self.next.get().max(self.next_cold.get());
+        let mut coming = self.program.cases.iter().enumerate().skip(from);
+        if let Some((index, case)) = coming.find(|(_, case)| case.script.skip.is_none())
+            && let (_, Ok(settings)) = self.settings(case)
+        {
+            self.next_cold.set(index + 1);
+            self.browsers.warm(&settings.launch, &settings.context);
+        }
+    }
+
+    async fn signalled(&self) -> Signal {
+        *self.signal.wait().await
+    }
+
+    fn why_stopped(&self) -> Option<String> {
+        match self.signal.get() {
+            Some(signal) => Some(format!("interrupted by {}", signal.name)),
+            None => (self.layers.options.fail_fast && self.has_failure.get()).then(|| "--fail-fast".into()),
+        }
+    }
+
+    /// Writes the lock files and the mock, and gives the paths of the former.
+    fn save_files(&self, emit: &dyn Fn(Event)) -> Vec<PathBuf> {
+        let is_complete = self.program.is_whole && !self.has_failure.get() && !self.signal.initialized();
+        let complain = |error: anyhow::Error| {
+            self.has_failure.set(true);
+            emit(Event::Warning(format!("{error:#}")));
+        };
+        let locks = self.recordings.save(is_complete).into_iter().filter_map(|saved| saved.map_err(complain).ok());
+        let locks = locks.map(|path| self.program.shown(&path).into()).collect();
+        match (&self.layers.options.save_mock, self.mocks.take()) {
+            (None, _) => {}
+            (Some(path), mocks) if mocks.is_empty() => {
+                emit(Event::Warning(format!("{} was not written, because no case passed", path.display())));
+            }
+            (Some(path), mocks) => mock::save(mocks, path).unwrap_or_else(complain),
+        }
+        locks
+    }
+}

@@ -1,0 +1,79 @@
+//! `run`.
+
+use std::cell::RefCell;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::ensure;
+use burunner_compiler::expr::Template;
+use burunner_runtime::report::{self, ReportOptions, Reports};
+use burunner_runtime::run::{self, Run};
+use burunner_runtime::settings::Options;
+use burunner_runtime::vars::Vars;
+
+use super::flags::Flags;
+use crate::suite::Select;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    select: Select,
+    /// Only the cases that failed or broke in the results folder's last run
+    #[arg(long)]
+    last_failed: bool,
+    /// Fail a case that checks nothing
+    #[arg(long)]
+    require_evidence: bool,
+    /// Where the Allure results go [default: ./allure-results]
+    #[arg(long, value_name = "FOLDER")]
+    results_dir: Option<String>,
+    /// Also write JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Write what the pages answered as a mock for `dryrun` and `verify`
+    #[arg(long, value_name = "FILE")]
+    save_mock: Option<PathBuf>,
+    /// Show no live progress
+    #[arg(long)]
+    no_progress: bool,
+    /// Show each step; twice, also what the model is asked
+    #[arg(short, long, action = clap::ArgAction::Count)]
+    verbose: u8,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
+    super::start_logging(args.verbose);
+    let vars = Vars::load()?;
+    let mut program = args.select.load(&vars, &[])?;
+    let mut options = Options::from(args.flags);
+    options.config.results_dir = args.results_dir.as_deref().map(Template::text);
+    options.require_evidence = args.require_evidence;
+    options.save_mock = args.save_mock;
+
+    let results_dir = run::results_dir(&program, &options, &vars)?;
+    if let Some(names) = report::test_plan(&vars)? {
+        program.keep(&names);
+        ensure!(!program.cases.is_empty() || args.select.shard.is_some(), "the Allure test plan selects no case");
+    }
+    if args.last_failed {
+        program.keep(&report::last_failed(&results_dir)?);
+        if program.cases.is_empty() {
+            println!("None of these cases failed in the last run.");
+            return Ok(ExitCode::SUCCESS);
+        }
+    }
+    let run = Run::prepare(&program, options, vars.clone())?;
+    let options =
+        ReportOptions { results_dir, junit: args.junit, progress: !args.no_progress, verbose: args.verbose > 0 };
+    let reports = RefCell::new(Reports::open(options, &vars)?);
+    let ending = run.execute(&|event| reports.borrow_mut().handle(event)).await?;
+    match reports.into_inner().finish().await {
+        Ok(()) => Ok(ending.code().into()),
+        Err(error) => {
+            crate::print_error(&error.into());
+            Ok(ending.code().max(1).into())
+        }
+    }
+}
