@@ -4,7 +4,7 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  { ignores: ["target", "**/dist", "**/allure-report"] },
+  { ignores: ["target", "**/dist", "**/vendor", "**/allure-report"] },
   js.configs.recommended,
   { rules: { eqeqeq: ["error", "smart"], "no-var": "error", "prefer-const": "error" } },
   { files: ["**/*.ts"], extends: [typescript.configs.recommended] },
