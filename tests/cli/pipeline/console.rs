@@ -1,0 +1,26 @@
+use super::*;
+
+#[test]
+fn a_run_reads_like_this() {
+    insta::assert_snapshot!(steady(&mixed().run("run suite.yaml").exits(1).stdout));
+}
+
+#[test]
+fn verbose_shows_each_step_with_its_actions() {
+    let project = Project::on_page("<button>More</button>", "- Ask for the rest of the list");
+    project.site.model([Rule::new("rest", json!([{ "do": "click", "on": "More" }]))]);
+    insta::assert_snapshot!(steady(&project.run("run suite.yaml -v").exits(0).stdout));
+}
+
+#[test]
+fn a_case_that_passed_on_a_retry_is_flaky_and_counts_once() {
+    let outcome = flaky().run("run suite.yaml --retry 1").exits(0);
+    outcome.says("Total: 1  Passed: 1  Failed: 0  Error:  0").says("Cases flaky (they passed on a retry):\n  - case\n");
+}
+
+#[test]
+fn a_name_cannot_steer_the_terminal_or_the_runner() {
+    let project = Project::new();
+    project.file("suite.yaml", r#"[{ name: "a\e[2J\n::error::b ##[group]c", skip: later, steps: [press: Enter] }]"#);
+    project.run("run suite.yaml").says(r"[1/1] a\u{1b}[2J ::error::b ## [group]c ... SKIP (later)");
+}
