@@ -24,7 +24,8 @@ static NUMBER: LazyLock<Regex> = LazyLock::new(|| patterns::built_in(r"[0-9]+([.
 
 /// Whether `action` may follow the sentence's `earlier` ones.
 pub fn permit(action: &Action, earlier: &[Action], scene: &Scene) -> Result<(), String> {
-    if operates(action) && scene.task.is_pure_claim() {
+    let closes_alert = matches!(action, Action::Dialog(_)) && !scene.outline.nodes.is_empty();
+    if operates(action) && scene.task.is_pure_claim() && !closes_alert {
         return Err(format!("the step only claims something, so it may not `{}`", action.name()));
     }
     match action {

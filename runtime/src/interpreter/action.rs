@@ -11,6 +11,9 @@ use crate::address;
 use crate::page::{Fault, Page};
 use crate::variables::Binding;
 
+/// How many times `step_timeout` a page may take to load.
+const LOADING: u32 = 3;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Outcome {
     Done,
@@ -48,8 +51,8 @@ impl<P: Page> Interpreter<'_, P> {
         let mut result = None;
         match &action {
             Action::Navigate(url) => self.navigate(url).await?,
-            Action::Back => self.page.back(timeout).await?,
-            Action::Reload => self.page.reload(timeout).await?,
+            Action::Back => self.page.back(LOADING * timeout).await?,
+            Action::Reload => self.page.reload(LOADING * timeout).await?,
             Action::On { verb, target, optional } => match self.act(verb, target).await {
                 Err(stop) if *optional && stop.cause == Cause::Absent => {
                     self.observe(target, Value::None);
@@ -88,7 +91,7 @@ impl<P: Page> Interpreter<'_, P> {
             None => self.beside_current_page(written).await?,
         };
         self.has_started = true;
-        Ok(self.page.navigate(&url, settings.step_timeout).await?)
+        Ok(self.page.navigate(&url, LOADING * settings.step_timeout).await?)
     }
 
     async fn beside_current_page(&mut self, written: &str) -> Result<String, Stop> {

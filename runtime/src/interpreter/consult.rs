@@ -1,6 +1,7 @@
 //! The steps that ask a model. It proposes; the interpreter acts and decides.
 
-use burunner_compiler::expr::{Template, Value};
+use burunner_compiler::expr::{PageField, Template, Value};
+use burunner_compiler::plan::Action;
 
 use super::{Cause, Deed, Interpreter, Oracle, Stop};
 use crate::agent::{self, Agent, Objection, Reply, Scene, Verdict};
@@ -67,10 +68,13 @@ impl<P: Page> Interpreter<'_, P> {
         outline: &Outline,
     ) -> Result<Result<(), Objection>, Stop> {
         let scene = Scene { task: agent.task, outline, variables: self.variables, settings: self.around.settings };
-        let actions = match agent.accept(reply, &scene, self.page).await {
+        let mut actions = match agent.accept(reply, &scene, self.page).await {
             Ok(actions) => actions,
             Err(objection) => return Ok(Err(objection)),
         };
+        if shows_alert(outline) && matches!(actions.first(), Some(Action::Dialog(_))) {
+            agent.done.push(actions.remove(0));
+        }
         for action in actions {
             match self.substep(&action, agent.task.values).await {
                 Ok(_) => agent.done.push(action),
@@ -146,13 +150,25 @@ impl<P: Page> Interpreter<'_, P> {
     async fn outline(&mut self) -> Result<Outline, Stop> {
         let timeout = self.around.settings.step_timeout;
         self.start().await?;
-        Ok(self.page.outline(timeout).await?)
+        self.page.settle(timeout).await?;
+        let outline = self.page.outline(timeout).await?;
+        if !shows_alert(&outline) {
+            return Ok(outline);
+        }
+        // An alert has only one answer, and hides the page until it is given. Reading the page gives it.
+        self.page.facts(&[PageField::Url], timeout).await?;
+        let behind = self.page.outline(timeout).await?;
+        Ok(Outline { dialog: behind.dialog.or(outline.dialog), ..behind })
     }
 
     async fn screenshot(&mut self) -> Result<Vec<u8>, Stop> {
         let secrets = self.variables.secrets().values();
         Ok(self.page.screenshot(&secrets).await?)
     }
+}
+
+fn shows_alert(outline: &Outline) -> bool {
+    outline.dialog.as_ref().is_some_and(|dialog| dialog.starts_with("alert"))
 }
 
 fn advised(stop: Stop, agent: &Agent) -> Stop {
