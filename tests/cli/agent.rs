@@ -23,14 +23,25 @@ fn the_model_sees_the_outline_the_story_and_one_step() {
     );
     project.suite("variables: { town: Bergen }", "- Ask for the forecast of ${town}\n- Verify that it is wet");
     project.site.model([
-        Rule::new("forecast", json!([{ "do": "input", "on": "textbox", "value": "${town}" }, { "do": "click", "on": "Go" }])),
+        Rule::new(
+            "forecast",
+            json!([{ "do": "input", "on": "textbox", "value": "${town}" }, { "do": "click", "on": "Go" }]),
+        ),
         Rule::new("wet", json!([{ "do": "assert_contains", "on": "Rain", "value": "Rain" }])),
     ]);
     let outcome = project.run("run suite.yaml").exits(0).says("in=200").never_says("unverified");
     assert_eq!(project.site.hits(), ["Bergen"]);
     let prompts = project.site.prompts();
-    assert!(prompts[0].ends_with("</page>\nStep: Ask for the forecast of ${town}\n${town} = \"Bergen\""), "{}", prompts[0]);
-    assert!(prompts[1].contains("- Ask for the forecast of Bergen\n") && prompts[1].contains("\"Rain in Bergen\" (new)"), "{}", prompts[1]);
+    assert!(
+        prompts[0].ends_with("</page>\nStep: Ask for the forecast of ${town}\n${town} = \"Bergen\""),
+        "{}",
+        prompts[0]
+    );
+    assert!(
+        prompts[1].contains("- Ask for the forecast of Bergen\n") && prompts[1].contains("\"Rain in Bergen\" (new)"),
+        "{}",
+        prompts[1]
+    );
     let sentence = &outcome.results[0]["steps"][1];
     assert_eq!(sentence["steps"].as_array().unwrap().len(), 2);
 }
@@ -67,7 +78,11 @@ fn a_check_that_dodges_the_claim_is_refused() {
         ("Verify that the sum is there", check("assert_contains", " "), "cannot fail"),
         ("Verify that the sum is there", check("assert_matches", ".*"), "cannot fail"),
         ("Verify that the sum is there", json!([{ "do": "assert", "value": "1 < 2" }]), "nothing from the page"),
-        ("Verify that the bill shows \"Paid\"", json!([{ "do": "assert_absent", "value": "Paid" }]), "the check that it is not"),
+        (
+            "Verify that the bill shows \"Paid\"",
+            json!([{ "do": "assert_absent", "value": "Paid" }]),
+            "the check that it is not",
+        ),
         ("Verify that the bill does not show \"Sum\"", check("assert_contains", "Sum"), "no check does"),
         ("Verify that the sum comes to ${sum}", check("assert_contains", "${sum}"), "assertion failed"),
     ];
@@ -96,7 +111,8 @@ fn a_claim_can_compare_count_and_deny() {
 #[test]
 fn a_corrected_model_submits_nothing_twice() {
     let html = r#"<button onclick="hit('sent')">Send</button>"#;
-    let (project, outcome) = answered(html, "", "Send it off and verify that it left", json!([{ "do": "click", "on": "Send" }]));
+    let (project, outcome) =
+        answered(html, "", "Send it off and verify that it left", json!([{ "do": "click", "on": "Send" }]));
     outcome.exits(1).says("has to end in a check");
     assert_eq!(project.site.hits(), ["sent"]);
     assert!(project.site.prompts()[1].contains("not to be repeated:\n- click button \"Send\""));
@@ -104,7 +120,8 @@ fn a_corrected_model_submits_nothing_twice() {
 
 #[test]
 fn a_reply_reaches_no_other_variable_file_or_site() {
-    let html = r#"<input aria-label=Note oninput="hit(value)"><input type=file aria-label=File onchange="hit('file')">"#;
+    let html =
+        r#"<input aria-label=Note oninput="hit(value)"><input type=file aria-label=File onchange="hit('file')">"#;
     let head = "secrets: { pin: '${\"73\" + \"9146\"}' }";
     let reaches = [
         ("Leave a note", json!({ "do": "input", "on": "Note", "value": "${pin}" })),

@@ -13,7 +13,8 @@ const FLOW: &str = r##"{"name": "对账", "description": "Reads two accounts", "
   {"type": "assert", "attrs": {"expr": "sum != 0"}}],
  "expect": [{"kind": "context_equals", "key": "sum", "value": -3}, {"kind": "assert", "expr": "len(note) > 1"},
             {"kind": "artifact_contains", "path": "结果/报表.csv", "contains": "已对账"}]}"##;
-const MOCK: &str = r##"{"inputs": {"month": "三月"}, "data": {"#sum-a": 12.5, "#sum-b": -3}, "llm": {"note": "透支"}}"##;
+const MOCK: &str =
+    r##"{"inputs": {"month": "三月"}, "data": {"#sum-a": 12.5, "#sum-b": -3}, "llm": {"note": "透支"}}"##;
 
 fn flow() -> Project {
     let project = Project::new();
@@ -24,7 +25,8 @@ fn flow() -> Project {
 #[test]
 fn a_dry_run_prints_its_trace_in_any_locale() {
     let project = flow();
-    let run = |args| project.finish(project.command(args).env("LC_ALL", "C").env("BURUNNER_BROWSER_PATH", "/nonexistent"));
+    let run =
+        |args| project.finish(project.command(args).env("LC_ALL", "C").env("BURUNNER_BROWSER_PATH", "/nonexistent"));
     insta::assert_snapshot!("dry_run", run("dryrun 流程/对账.json --mock 模拟.json").exits(0).stdout);
     insta::assert_snapshot!("no_artifact", run("verify 流程/对账.json --mock 模拟.json").exits(1).stdout);
     project.file("结果/报表.csv", "状态\n已对账\n");
@@ -36,7 +38,9 @@ fn a_dry_run_prints_its_trace_in_any_locale() {
 fn what_a_mock_cannot_answer_is_said() {
     let project = flow();
     let with = |mock: &str| project.file("模拟.json", mock).run("dryrun 流程/对账.json --mock 模拟.json");
-    with(&MOCK.replace("#sum-b", "#sun-b").replace("#sum-a\": 12.5", "#sum-a\": 1")).exits(1).says("no `#sum-b`; its nearest key is");
+    with(&MOCK.replace("#sum-b", "#sun-b").replace("#sum-a\": 12.5", "#sum-a\": 1"))
+        .exits(1)
+        .says("no `#sum-b`; its nearest key is");
     with(&MOCK.replace("note", "notes")).exits(1).says("its nearest key is `notes`");
     with(&MOCK.replace("-3", "0")).exits(1).says("DRY-RUN FAILED: assertion failed: sum != 0").says("sum = 0");
     with("{\"data\": [").exits(2).says("模拟.json").says("line 1");
@@ -59,12 +63,14 @@ fn what_is_not_simulated_is_no_evidence() {
 fn a_strangers_flow_learns_nothing_of_the_machine() {
     let project = Project::new();
     let steps = r##"[input: { selector: "#a", value: "${env(PRIVATE)} ${env(PRIVATE, none)} \e[2J" }]"##;
-    let expect = "[{ kind: artifact_contains, path: ../outside.txt, contains: x }, { kind: artifact_exists, path: link }]";
+    let expect =
+        "[{ kind: artifact_contains, path: ../outside.txt, contains: x }, { kind: artifact_exists, path: link }]";
     project.file("work/flow.yaml", &format!("- {{ name: c, steps: {steps}, expect: {expect} }}"));
     project.file("work/mock.json", "{}").file("outside.txt", "the private text");
     #[cfg(unix)]
     std::os::unix::fs::symlink("../outside.txt", project.path("work/link")).unwrap();
-    let run = |args| project.finish(project.command(args).current_dir(project.path("work")).env("PRIVATE", "private value"));
+    let run =
+        |args| project.finish(project.command(args).current_dir(project.path("work")).env("PRIVATE", "private value"));
     run("dryrun flow.yaml").exits(0).says("${env(PRIVATE)}").never_says("private value").never_says("\u{1b}");
     run("verify flow.yaml --mock mock.json").exits(1).never_says("private").never_says("[PASS]");
 }
@@ -72,9 +78,16 @@ fn a_strangers_flow_learns_nothing_of_the_machine() {
 #[test]
 fn loops_are_bounded() {
     let project = Project::new();
-    project.file("suite.yaml", "- { name: c, steps: [extract: { selector: b, save_as: n }, loop: { times: '${n}', steps: [press: Tab] }] }");
+    project.file(
+        "suite.yaml",
+        "- { name: c, steps: [extract: { selector: b, save_as: n }, loop: { times: '${n}', steps: [press: Tab] }] }",
+    );
     for (count, refusal) in [("1e15", "rounds in all"), ("2.5", "a whole number")] {
-        project.file("mock.json", &format!(r#"{{"data": {{"b": {count}}}}}"#)).run("dryrun suite.yaml --mock mock.json").exits(1).says(refusal);
+        project
+            .file("mock.json", &format!(r#"{{"data": {{"b": {count}}}}}"#))
+            .run("dryrun suite.yaml --mock mock.json")
+            .exits(1)
+            .says(refusal);
     }
 }
 
@@ -82,7 +95,9 @@ fn export() -> Project {
     let project = Project::new();
     let page = r#"<a href=/file>Export</a><button onclick="fetch('/api/save', { method: 'POST' }); n.textContent++">Save</button><b id=n>0</b>"#;
     project.site.page("/", page).reply("/api/save", [Reply::new(201, "").after_ms(200)]);
-    project.site.reply("/file", [Reply::new(200, "id\n7\n").header("content-disposition", "attachment; filename=out.csv")]);
+    project
+        .site
+        .reply("/file", [Reply::new(200, "id\n7\n").header("content-disposition", "attachment; filename=out.csv")]);
     project
 }
 
@@ -94,14 +109,20 @@ fn case(steps: &str, expect: &str) -> String {
 fn in_the_browser_only_what_happened_is_evidence() {
     let project = export();
     let expect = "{ kind: artifact_contains, path: out.csv, contains: '7' }, { kind: response, url: /api/save, method: post, status: 201 }";
-    project.file("out.csv", "id\n7\n").file("suite.yaml", &case("click: { text: Save }, click: { text: Export }", expect));
+    project
+        .file("out.csv", "id\n7\n")
+        .file("suite.yaml", &case("click: { text: Save }, click: { text: Export }", expect));
     project.run("verify suite.yaml").exits(0).says("[PASS] artifact_contains").says("[PASS] response");
     let steps = project.run("run suite.yaml").exits(0).results[0]["steps"].clone();
     assert_eq!(steps[3]["name"], "response: POST /api/save -> 201");
 
     project.site.reply("/api/save", [Reply::new(503, "")]);
     project.file("suite.yaml", &case("click: { text: Save }", expect));
-    project.run("verify suite.yaml --step-timeout 1").exits(1).says("was not written while this case ran").says("-> 503");
+    project
+        .run("verify suite.yaml --step-timeout 1")
+        .exits(1)
+        .says("was not written while this case ran")
+        .says("-> 503");
 }
 
 #[test]
@@ -109,7 +130,10 @@ fn a_saved_mock_verifies_what_the_browser_did() {
     let project = export();
     let steps = "assert: { selector: '#n', equals: '0' }, click: { text: Save }, extract: { selector: '#n', save_as: n }, \
         click: { text: Close, optional: true }, assert: { text: Oops, visible: false }, assert: \"'Export' in page.text\"";
-    project.file("suite.yaml", &case(steps, "{ kind: context_equals, key: n, value: 1 }, { kind: response, url: /api/save, status: 201 }"));
+    project.file(
+        "suite.yaml",
+        &case(steps, "{ kind: context_equals, key: n, value: 1 }, { kind: response, url: /api/save, status: 201 }"),
+    );
     project.run("run suite.yaml --save-mock mock.json --step-timeout 1").exits(0);
     project.run("verify suite.yaml --mock mock.json").exits(0);
     project.run("dryrun suite.yaml --mock mock.json").exits(0).says("clicks: 1");

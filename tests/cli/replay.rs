@@ -13,7 +13,9 @@ fn guests(names: &[&str], verb: &str) -> String {
 
 fn rows(data: &str, steps: &str) -> Project {
     let project = Project::new();
-    let suite = format!("config: {{ base_url: '{{site}}', step_timeout: 1 }}\ncases:\n  - name: row\n    data_driven: {{ data: {data} }}\n    steps: {steps}\n");
+    let suite = format!(
+        "config: {{ base_url: '{{site}}', step_timeout: 1 }}\ncases:\n  - name: row\n    data_driven: {{ data: {data} }}\n    steps: {steps}\n"
+    );
     project.file("suite.yaml", &suite);
     project
 }
@@ -43,7 +45,9 @@ fn one_recording_serves_all_rows_and_workers() {
 #[test]
 fn a_value_that_is_spelled_out_is_recorded_as_its_variable() {
     let project = rows("[{ name: Mia }, { name: Noor }]", "['Sign the book as ${name}', Verify that we are thanked]");
-    project.site.page("/", r#"<input aria-label=Name oninput="hit(value); h.textContent = 'Thanks, ' + value"><h1 id=h></h1>"#);
+    project
+        .site
+        .page("/", r#"<input aria-label=Name oninput="hit(value); h.textContent = 'Thanks, ' + value"><h1 id=h></h1>"#);
     project.site.model([
         Rule::new("Sign", json!([{ "do": "input", "on": "Name", "value": "Mia" }])),
         Rule::new("thanked", json!([{ "do": "assert_equals", "on": "heading", "value": "Thanks, Mia" }])),
@@ -68,8 +72,12 @@ fn a_value_that_steers_gets_a_recording_of_its_own() {
 
 #[test]
 fn dates_and_order_numbers_are_checked_by_pattern() {
-    let project = Project::on_page("<p role=status>Order #5531 of 2026-03-09: 18.40</p>", "- Verify that it is confirmed");
-    project.site.model([Rule::new("", json!([{ "do": "assert_equals", "on": "Order", "value": "Order #5531 of 2026-03-09: 18.40" }]))]);
+    let project =
+        Project::on_page("<p role=status>Order #5531 of 2026-03-09: 18.40</p>", "- Verify that it is confirmed");
+    project.site.model([Rule::new(
+        "",
+        json!([{ "do": "assert_equals", "on": "Order", "value": "Order #5531 of 2026-03-09: 18.40" }]),
+    )]);
     project.run("run suite.yaml").exits(0);
     project.site.page("/", "<p role=status>Order #60012 of 2026-11-10: 18.40</p>");
     project.run("run suite.yaml --frozen").exits(0);
@@ -81,7 +89,10 @@ fn dates_and_order_numbers_are_checked_by_pattern() {
 #[test]
 fn an_empty_value_does_not_pass_a_recorded_check() {
     let project = rows("[{ word: Hello }, { word: '' }]", "['Verify that the headline has ${word}']");
-    project.site.page("/", "<h1>Hello</h1>").model([Rule::new("", json!([{ "do": "assert_contains", "on": "heading", "value": "${word}" }]))]);
+    project
+        .site
+        .page("/", "<h1>Hello</h1>")
+        .model([Rule::new("", json!([{ "do": "assert_contains", "on": "heading", "value": "${word}" }]))]);
     assert_eq!(project.run("run suite.yaml").exits(1).says("proves nothing").statuses(), ["passed", "failed"]);
 }
 
@@ -100,7 +111,10 @@ fn a_literal_target_that_is_not_there_is_paid_for_once() {
 
 #[test]
 fn a_conditional_sentence_is_recorded_as_optional() {
-    let project = Project::on_page(r#"<button onclick="hit('closed')">No thanks</button>"#, "- If an offer pops up, turn it down");
+    let project = Project::on_page(
+        r#"<button onclick="hit('closed')">No thanks</button>"#,
+        "- If an offer pops up, turn it down",
+    );
     project.site.model([click("No thanks")]);
     project.run("run suite.yaml").exits(0);
     project.site.page("/", "<h1>Home</h1>");
@@ -128,7 +142,8 @@ fn twins_are_neither_recorded_by_position_nor_guessed_at() {
 #[test]
 fn a_repair_keeps_the_row_the_verb_and_the_check() {
     let project = rows("[{ who: Mia }]", "['Strike ${who} off and verify the headline']");
-    let page = |names: &[&str], verb, headline| project.site.page("/", &format!("<h1>{headline}</h1>{}", guests(names, verb)));
+    let page =
+        |names: &[&str], verb, headline| project.site.page("/", &format!("<h1>{headline}</h1>{}", guests(names, verb)));
     let answer = |who: &str, headline: &str| {
         let check = json!({ "do": "assert_contains", "on": "heading", "value": headline });
         Rule::new("", json!([{ "do": "click", "after": who, "on": "button" }, check]))
@@ -157,7 +172,8 @@ fn a_repair_repeats_nothing_and_stays_in_its_environment() {
     let project = Project::new();
     let environments = "environments: { old: { variables: { at: /old } }, new: { variables: { at: /new } } }";
     project.file("suite.yaml", &format!("config: {{ step_timeout: 1 }}\n{environments}\ncases: [{{ name: c, steps: [navigate: '{{site}}${{at}}', Wrap it up] }}]"));
-    let page = |last| format!(r#"<button onclick="hit('pay')">Pay</button><button onclick="hit('{last}')">{last}</button>"#);
+    let page =
+        |last| format!(r#"<button onclick="hit('pay')">Pay</button><button onclick="hit('{last}')">{last}</button>"#);
     project.site.page("/old", &page("Print")).page("/new", &page("Download"));
     let answer = |last| Rule::new("", json!([{ "do": "click", "on": "Pay" }, { "do": "click", "on": last }]));
     for (environment, last) in [("old", "Print"), ("new", "Download")] {
@@ -172,9 +188,15 @@ fn a_repair_repeats_nothing_and_stays_in_its_environment() {
 #[test]
 fn the_lock_keeps_what_was_filtered_out_and_drops_what_is_gone() {
     let project = Project::new();
-    let suite = |first: &str| format!("config: {{ base_url: '{{site}}' }}\ncases: [{{ name: a, steps: [{first}] }}, {{ name: b, steps: [Get moving] }}]");
+    let suite = |first: &str| {
+        format!(
+            "config: {{ base_url: '{{site}}' }}\ncases: [{{ name: a, steps: [{first}] }}, {{ name: b, steps: [Get moving] }}]"
+        )
+    };
     project.file("suite.yaml", &suite("Get going")).site.page("/", "<button>Go</button>").model([click("Go")]);
-    let runs = ["a", "b"].map(|name| project.command(&format!("run suite.yaml -k {name}")).stdout(std::process::Stdio::null()).spawn().unwrap());
+    let runs = ["a", "b"].map(|name| {
+        project.command(&format!("run suite.yaml -k {name}")).stdout(std::process::Stdio::null()).spawn().unwrap()
+    });
     assert!(runs.map(|mut run| run.wait().unwrap()).iter().all(|status| status.success()));
     project.run("run suite.yaml --frozen").exits(0);
 
@@ -192,7 +214,10 @@ fn the_lock_keeps_what_was_filtered_out_and_drops_what_is_gone() {
 fn a_preset_is_recorded_once_beside_its_own_file() {
     let project = Project::new();
     project.file("lib/common.yaml", "config: { base_url: '{site}' }\npresets: { ready: { steps: [Get going] } }");
-    project.file("suite.yaml", "include: [lib/common.yaml]\ncases: [{ name: a, preset: ready }, { name: b, preset: ready }]");
+    project.file(
+        "suite.yaml",
+        "include: [lib/common.yaml]\ncases: [{ name: a, preset: ready }, { name: b, preset: ready }]",
+    );
     project.site.page("/", "<button>Go</button>").model([click("Go")]);
     project.run("run suite.yaml").exits(0);
     assert_eq!(project.site.prompts().len(), 1);
@@ -211,7 +236,8 @@ fn a_secret_goes_to_the_page_alone() {
         Rule::new("vault", json!([{ "do": "assert_visible", "on": "heading" }])),
     ]);
     let run = |code| {
-        let mut command = project.command("run suite.yaml -vv --step-timeout 1 --junit junit.xml --save-mock mock.json");
+        let mut command =
+            project.command("run suite.yaml -vv --step-timeout 1 --junit junit.xml --save-mock mock.json");
         let said = project.finish(command.env("VAULT_PASSWORD", "zebra \"9/芝麻")).exits(code).said();
         assert_eq!(project.site.hits(), ["zebra \"9/芝麻"]);
         let files = [".", "allure-results"].into_iter().flat_map(|folder| fs::read_dir(project.path(folder)).unwrap());
@@ -223,5 +249,7 @@ fn a_secret_goes_to_the_page_alone() {
     run(1);
     project.suite("", &steps.replace("==", "!="));
     run(0);
-    assert!(project.read("suite.lock").contains("${env(VAULT_PASSWORD)}") && project.read("mock.json").contains("${env("));
+    assert!(
+        project.read("suite.lock").contains("${env(VAULT_PASSWORD)}") && project.read("mock.json").contains("${env(")
+    );
 }

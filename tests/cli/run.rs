@@ -10,7 +10,8 @@ fn suite(text: &str) -> Project {
 
 #[test]
 fn settings_are_layered() {
-    let project = suite("config: { parallel: 3, llm_model: from-suite }\ncases: [{ name: c, steps: [navigate: '{site}/'] }]");
+    let project =
+        suite("config: { parallel: 3, llm_model: from-suite }\ncases: [{ name: c, steps: [navigate: '{site}/'] }]");
     project.file(".env", "\u{feff}# defaults\r\nexport BURUNNER_RETRY_COUNT=4\r\nBURUNNER_CASE_TIMEOUT='70'\r\nBURUNNER_PARALLEL=9\r\nBURUNNER_ENV=\r\n");
     let outcome = project.finish(project.command("run suite.yaml --model from-flag").env("BURUNNER_RETRY_COUNT", "2"));
     outcome.exits(0).says("Model=from-flag  Browser=chromium  Parallel=3  Headless=True  Timeout=70s  Retry=2");
@@ -46,8 +47,13 @@ fn only_the_variables_of_selected_cases_are_needed() {
 #[test]
 fn a_served_folder_is_where_a_case_starts() {
     let project = Project::new();
-    project.file("tests/site/index.html", "<a href=two.html>Next</a>").file("tests/site/two.html", "<title>Two</title>");
-    project.file("tests/suite.yaml", "config: { serve: site }\ncases: [{ name: c, steps: [click: { text: Next }, assert: page.title == 'Two'] }]");
+    project
+        .file("tests/site/index.html", "<a href=two.html>Next</a>")
+        .file("tests/site/two.html", "<title>Two</title>");
+    project.file(
+        "tests/suite.yaml",
+        "config: { serve: site }\ncases: [{ name: c, steps: [click: { text: Next }, assert: page.title == 'Two'] }]",
+    );
     project.run("run tests").exits(0);
     project.run("compile tests -o out/plan.json").exits(0);
     project.run("run out/plan.json").exits(0);
@@ -57,8 +63,14 @@ fn a_served_folder_is_where_a_case_starts() {
 fn a_value_stays_text_in_a_selector_and_a_pattern() {
     let project = Project::on_page(r#"<b title='a"], i, [x="b'>1+1 (2)</b><i>111 2</i>"#, "");
     let head = r#"variables: { title: 'a"], i, [x="b', sum: 1+1 (2) }"#;
-    project.suite(head, r#"- assert: { selector: '[title="${title}"]', matches: '^${sum}$' }"#).run("run suite.yaml").exits(0);
-    project.suite(head, "- assert: { selector: i, matches: '^${sum}$' }").run("run suite.yaml --step-timeout 0.3").exits(1);
+    project
+        .suite(head, r#"- assert: { selector: '[title="${title}"]', matches: '^${sum}$' }"#)
+        .run("run suite.yaml")
+        .exits(0);
+    project
+        .suite(head, "- assert: { selector: i, matches: '^${sum}$' }")
+        .run("run suite.yaml --step-timeout 0.3")
+        .exits(1);
 }
 
 #[test]
@@ -78,7 +90,8 @@ fn only_an_error_is_retried_and_each_attempt_has_fresh_values() {
 
 #[test]
 fn a_case_without_a_check_is_unverified() {
-    let project = suite("- { name: c, steps: [navigate: '{site}/', condition: { expr: 1 > 2, then: [assert: 2 > 1] }] }");
+    let project =
+        suite("- { name: c, steps: [navigate: '{site}/', condition: { expr: 1 > 2, then: [assert: 2 > 1] }] }");
     project.run("run suite.yaml").exits(0).says("unverified");
     project.run("run suite.yaml --require-evidence").exits(1).says("checks nothing");
 }

@@ -144,7 +144,11 @@ impl<'a> Agent<'a> {
         };
         let user = message.write(&scene.variables.secrets());
         if scene.settings.model.is_local() {
-            let schema = Some(schema::closed(&view, self.task, scene.outline.nodes.is_empty() && scene.outline.dialog.is_some()));
+            let schema = Some(schema::closed(
+                &view,
+                self.task,
+                scene.outline.nodes.is_empty() && scene.outline.dialog.is_some(),
+            ));
             return Question { user, image, schema, ..prompt::by_example() };
         }
         Question {

@@ -136,7 +136,8 @@ impl<P: Page> Interpreter<'_, P> {
         scope: RecordingScope,
     ) -> Option<Recording> {
         let recording = agent.recording(steps, scope, &self.transcript.story(), self.variables, self.around.settings);
-        let recording = recording.inspect_err(|why| self.transcript.note(&format!("not recorded: {why}"))).ok()?;
+        let warning = |why| format!("{}: this sentence was not recorded: {why}", self.around.program.place(self.at));
+        let recording = recording.map_err(|why| self.transcript.warnings.push(warning(why))).ok()?;
         self.around.recordings.share(occasion, &recording);
         Some(recording)
     }

@@ -23,6 +23,8 @@ pub struct Transcript {
     pub has_proof: bool,
     pub tokens: Tokens,
     pub lessons: Vec<Lesson>,
+    /// For the user, if the case passes. They hold no value.
+    pub warnings: Vec<String>,
     /// The page's answers, when a mock is to be made of them.
     pub observed: Option<Observed>,
 }

@@ -79,6 +79,7 @@ impl Run<'_> {
             page.close();
         }
         if ending.is_ok() {
+            transcript.warnings.drain(..).map(Event::Warning).for_each(emit);
             self.recordings.confirm(std::mem::take(&mut transcript.lessons));
             let mock = transcript.observed.take().map(|observed| observed.into_mock(&transcript.deeds, &variables));
             self.mocks.borrow_mut().extend(mock.map(|mock| (case.name.clone(), mock)));
