@@ -30,7 +30,7 @@ pub(super) struct FailedCase {
     pub message: String,
 }
 
-/// A reason to look at a case even though it passed.
+/// A reason to look at a case or a step even though it passed.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Mark {
     Healed,
@@ -41,16 +41,12 @@ pub(super) enum Mark {
 
 impl Mark {
     pub fn all_of(attempt: &Attempt) -> Vec<Self> {
-        let passed = attempt.status == Status::Passed;
-        let steps = all_steps(&attempt.steps);
-        let has = |way| steps.iter().any(|step| step.way == Some(way));
-        let marks = [
-            (Self::Healed, has(Way::Healed)),
-            (Self::Judged, has(Way::Judged)),
-            (Self::Unverified, passed && attempt.unverified),
-            (Self::Flaky, passed && attempt.number > 1),
-        ];
-        marks.into_iter().filter_map(|(mark, applies)| applies.then_some(mark)).collect()
+        let marks = [Self::Healed, Self::Judged, Self::Unverified, Self::Flaky];
+        marks.into_iter().filter(|mark| mark.applies_to(attempt)).collect()
+    }
+
+    pub fn applies_to(self, attempt: &Attempt) -> bool {
+        !self.bearers(attempt).is_empty()
     }
 
     pub fn label(self) -> &'static str {
@@ -73,14 +69,20 @@ impl Mark {
 
     /// The steps of `attempt` that earned the mark, or the case itself.
     fn bearers(self, attempt: &Attempt) -> Vec<String> {
-        let way = match self {
-            Self::Healed => Way::Healed,
-            Self::Judged => Way::Judged,
-            Self::Unverified | Self::Flaky => return vec![attempt.name.clone()],
+        let case_if =
+            |applies| Vec::from_iter((applies && attempt.status == Status::Passed).then(|| attempt.name.clone()));
+        let steps = |way| {
+            let steps = all_steps(&attempt.steps).into_iter();
+            let passed = steps.filter(|step| step.way == Some(way) && step.status == Status::Passed);
+            let place = |step: &StepResult| step.source.as_ref().unwrap_or(&attempt.source).place();
+            passed.map(|step| format!("{}: {} ({})", attempt.name, step.name, place(step))).collect()
         };
-        let steps = all_steps(&attempt.steps).into_iter().filter(|step| step.way == Some(way));
-        let place = |step: &StepResult| step.source.as_ref().unwrap_or(&attempt.source).place();
-        steps.map(|step| format!("{}: {} ({})", attempt.name, step.name, place(step))).collect()
+        match self {
+            Self::Healed => steps(Way::Healed),
+            Self::Judged => steps(Way::Judged),
+            Self::Unverified => case_if(attempt.unverified),
+            Self::Flaky => case_if(attempt.number > 1),
+        }
     }
 }
 

@@ -24,3 +24,15 @@ fn a_name_cannot_steer_the_terminal_or_the_runner() {
     project.file("suite.yaml", r#"[{ name: "a\e[2J\n::error::b ##[group]c", skip: later, steps: [press: Enter] }]"#);
     project.run("run suite.yaml").says(r"[1/1] a\u{1b}[2J ::error::b ## [group]c ... SKIP (later)");
 }
+
+#[test]
+fn a_judged_step_is_named_only_if_the_model_passed_it() {
+    let project = Project::on_page("<h1>Chart</h1>", "- judge: The chart looks right");
+    project.site.model([Rule::new("chart", json!([]))]);
+    project
+        .run("run suite.yaml")
+        .exits(0)
+        .says("from a screenshot:\n  - case: judge The chart looks right (suite.yaml:7:9)");
+    project.site.reply(MODEL, [Reply::new(400, "out of order")]);
+    project.run("run suite.yaml").exits(1).never_says("Steps judged");
+}

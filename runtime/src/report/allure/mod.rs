@@ -17,7 +17,6 @@ use crate::event::{Attempt, RunInfo};
 use crate::vars::Vars;
 
 const RESULT_SUFFIX: &str = "-result.json";
-const FRAMEWORK: &str = "burunner";
 
 pub(super) struct Allure {
     folder: PathBuf,

@@ -7,7 +7,7 @@ use md5::{Digest, Md5};
 use serde_json::{Value, json};
 use uuid::Uuid;
 
-use super::{Allure, FRAMEWORK, PNG, TEXT};
+use super::{Allure, PNG, TEXT};
 use crate::event::{Attempt, Failure, Status, StepResult};
 use crate::report::ReportError;
 use crate::report::tally::Mark;
@@ -48,11 +48,14 @@ impl Allure {
     }
 
     fn labels(&self, attempt: &Attempt) -> Value {
-        let suite = Path::new(&attempt.source.file).file_stem().unwrap_or_default().to_string_lossy();
+        let file = Path::new(&attempt.source.file);
+        let suite = file.file_stem().unwrap_or_default().to_string_lossy();
+        let folder = file.parent().and_then(Path::to_str).filter(|folder| !folder.is_empty());
         let thread = format!("{}-{}", std::process::id(), attempt.worker);
         let marks = Mark::all_of(attempt).into_iter().map(|mark| ("tag", mark.label()));
-        [("framework", FRAMEWORK), ("parentSuite", FRAMEWORK), ("suite", &*suite), ("thread", &*thread)]
+        [("framework", "burunner"), ("suite", &*suite), ("thread", &*thread)]
             .into_iter()
+            .chain(folder.map(|folder| ("parentSuite", folder)))
             .chain(self.host.as_deref().map(|host| ("host", host)))
             .chain(attempt.tags.iter().map(|tag| ("tag", &**tag)))
             .chain(marks.collect::<Vec<(_, &str)>>())
@@ -114,7 +117,7 @@ fn details(attempt: &Attempt) -> Value {
             details
         }
         (None, Some(reason)) => json!({ "message": reason }),
-        (None, None) if Mark::all_of(attempt).contains(&Mark::Flaky) => json!({ "flaky": true }),
+        (None, None) if Mark::Flaky.applies_to(attempt) => json!({ "flaky": true }),
         (None, None) => json!({}),
     }
 }
