@@ -65,7 +65,10 @@ impl FileKind {
 /// The key that was meant to be `cases`.
 pub(crate) fn misnamed_cases(root: &Node) -> Option<&Node> {
     let is_near = |key: &str| key.to_lowercase().contains("case") || nearest(key, ["cases", "tests", "用例"]).is_some();
-    root.entries().iter().find(|entry| is_near(entry.name()) && holds_cases(&entry.value)).map(|entry| &entry.key)
+    root.entries()
+        .iter()
+        .find(|entry| entry.name() != "cases" && is_near(entry.name()) && holds_cases(&entry.value))
+        .map(|entry| &entry.key)
 }
 
 fn holds_cases(list: &Node) -> bool {

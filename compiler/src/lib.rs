@@ -20,6 +20,8 @@ pub mod plan;
 mod read;
 pub mod source;
 mod suggest;
+#[cfg(test)]
+mod tests;
 mod yaml;
 
 pub use compile::{Compilation, Environments, Options, compile};

@@ -23,7 +23,7 @@ pub(crate) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a s
 
 /// "`a`, `b` and `c`", cut short where there are many.
 pub(crate) fn listing<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
-    const MOST: usize = 16;
+    const MOST: usize = 32;
     let mut names = names.into_iter();
     let mut words: Vec<String> = names.by_ref().take(MOST).map(|name| format!("`{name}`")).collect();
     words.extend(Some(names.count()).filter(|&more| more > 0).map(|more| format!("{more} more")));

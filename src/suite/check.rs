@@ -109,7 +109,9 @@ fn apply_fixes(compilation: &Compilation) -> anyhow::Result<bool> {
 
 fn summary(compilation: &Compilation, suites: usize) -> String {
     let all = &compilation.diagnostics;
-    let Some(first) = all.first() else { return format!("Checked {}: no problems\n", count(suites, "file")) };
+    let Some(first) = all.iter().min_by_key(|diagnostic| diagnostic.severity) else {
+        return format!("Checked {}: no problems\n", count(suites, "file"));
+    };
     let errors = all.iter().filter(|diagnostic| diagnostic.is_error()).count();
     let found = format!("{}, {}", count(errors, "error"), count(all.len() - errors, "warning"));
     let fixable = all.iter().filter(|diagnostic| diagnostic.fix.is_some()).count();

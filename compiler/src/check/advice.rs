@@ -17,10 +17,16 @@ pub(super) fn check(
     locks: &[Option<Located>],
     diagnostics: &mut Vec<Diagnostic>,
 ) {
-    let faulty: HashSet<usize> = diagnostics.iter().filter(|it| it.is_error()).map(|it| it.span.file()).collect();
-    let is_bounded = diagnostics.iter().all(|diagnostic| diagnostic.code != Code::Limit);
+    let files_with =
+        |is_it: fn(&&Diagnostic) -> bool| diagnostics.iter().filter(is_it).map(|it| it.span.file()).collect();
+    let faulty: HashSet<usize> = files_with(|it| it.is_error());
+    let repeating = files_with(|it| it.code == Code::DuplicateKey);
+    let is_bounded = files_with(|it| it.code == Code::Limit).is_empty();
     for (suite, stored) in suites.iter().zip(&plan.suites) {
-        diagnostics.extend(suite.cases.iter().filter_map(|resolved| no_check(context, plan, resolved)));
+        // The check may be in the value that a repeated key has cost the file.
+        if !repeating.contains(&suite.unit) {
+            diagnostics.extend(suite.cases.iter().filter_map(|resolved| no_check(context, plan, resolved)));
+        }
         diagnostics.extend(unused(context, suite, !faulty.is_empty()));
         if context.options.exported {
             diagnostics.extend(exposed(context, suite));

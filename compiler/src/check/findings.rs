@@ -54,7 +54,9 @@ impl<'a, 'd> Findings<'a, 'd> {
     }
 
     pub fn report(&mut self, diagnostic: Diagnostic) {
-        if self.reported.insert((diagnostic.span, diagnostic.code)) {
+        // A long chain passes the limit again and again.
+        let place = if diagnostic.code == Code::Limit { Span::default() } else { diagnostic.span };
+        if self.reported.insert((place, diagnostic.code)) {
             self.diagnostics.push(diagnostic);
         }
     }

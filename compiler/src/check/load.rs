@@ -116,7 +116,7 @@ impl<'a> Loader<'a> {
         let path = resolve(folder, &name.text);
         let (code, message) = match self.by_path.get(&path) {
             Some(unit) if self.including.contains(unit) => {
-                (Code::Cycle, format!("`{}` includes itself by way of this file", name.text))
+                (Code::Cycle, format!("the includes go round in a circle at `{}`", name.text))
             }
             Some(&unit) => return Some(unit),
             None if self.including.len() >= limits::NESTING => {

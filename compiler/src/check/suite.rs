@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::Context;
 use super::findings::{Findings, borrowed};
-use super::walk::{Gap, Mode, Scope, Walk};
+use super::walk::{Gap, Mode, Needs, Scope, Walk};
 use crate::Environments;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::read::{Body, Case, Name};
@@ -28,8 +28,8 @@ pub(super) struct Resolved<'a> {
     /// `None` if its preset is unknown or unsound.
     pub presets: Option<&'a [usize]>,
     pub table: Option<usize>,
-    /// The columns that each of its rows must have, with a place that uses each.
-    pub columns: Vec<(&'a str, Span)>,
+    /// By environment. One in which it needs nothing is left out.
+    pub needs: Vec<(Option<&'a str>, Needs<'a>)>,
 }
 
 impl Suite<'_> {
@@ -49,7 +49,7 @@ pub(super) fn check<'a>(
     let document = &context.units[unit].document;
     let resolve = |(case, &table): (&'a Case, _)| {
         let found = |name| context.presets.all[context.presets.find(unit, name, diagnostics)?].chain.as_deref();
-        Resolved { case, presets: case.body.preset.as_ref().map_or(Some(&[][..]), found), table, columns: Vec::new() }
+        Resolved { case, presets: case.body.preset.as_ref().map_or(Some(&[][..]), found), table, needs: Vec::new() }
     };
     let mut cases: Vec<Resolved> = document.cases.iter().zip(tables).map(resolve).collect();
     duplicate_names(&document.cases, diagnostics);
@@ -130,8 +130,11 @@ fn walk_case<'a>(
         walk.data(data);
     }
     walk.run();
+    let needs = std::mem::take(&mut walk.needs);
     walk.variables_of(&case.body.block);
-    resolved.columns.append(&mut walk.columns);
+    if scope.mode == Mode::Strict && needs.columns.len() + needs.computed.len() > 0 {
+        resolved.needs.push((scope.environment, needs));
+    }
 }
 
 /// Checks the variables and presets that no case may reach, as far as that can be done without one.

@@ -28,15 +28,22 @@ fn not_yet_set(walk: &Walk, Mention { name, span, is_column, .. }: Mention) -> O
     Some(Diagnostic::new(Code::NotYetSet, span, format!("`{name}` {why}")).label(there, label))
 }
 
-/// 0.1.0 took all of `${first-name}` for a name.
+/// 0.1.0 took all of `${app.name}` for a name, and we take all of `${total-paid}` for one.
 fn name_with_marks(walk: &Walk, used: &Use) -> Option<Diagnostic> {
-    let source = used.expr.source();
-    let written = source.strip_prefix("data.").unwrap_or(source);
-    let meant = written.replace(['-', '.'], "_");
-    let is_defined = || walk.declaration(&meant).is_some() || walk.table.is_some_and(|table| table.has_column(&meant));
-    let span = used.span_of(source.len() - written.len()..source.len());
-    let message = format!("`{written}` is read as an expression, not as one name");
-    (meant != written && is_defined()).then(|| Diagnostic::new(Code::BadExpression, span, message).change_to(&meant))
+    let is_defined = |name: &str| {
+        walk.declaration(name).is_some()
+            || walk.table.is_some_and(|table| table.has_column(name))
+            || walk.saved.iter().any(|(saved, _)| saved.text == name)
+    };
+    let written = used.expr.source();
+    let (how, meant) = if written.contains('.') && is_defined(&written.replace('.', "_")) {
+        ("a field of a record", written.replace('.', "_"))
+    } else if written.contains('-') && written.split('-').all(is_defined) {
+        ("one name", written.replace('-', " - "))
+    } else {
+        return None;
+    };
+    Some(Diagnostic::new(Code::BadExpression, used.span(), format!("`{written}` is read as {how}")).change_to(&meant))
 }
 
 fn unknown(walk: &Walk, Mention { name, span, is_column, .. }: Mention, may_suggest: bool) -> Diagnostic {
@@ -65,6 +72,6 @@ fn unknown(walk: &Walk, Mention { name, span, is_column, .. }: Mention, may_sugg
             diagnostic.change_to(meant)
         }
         None if known.is_empty() => diagnostic,
-        None => diagnostic.help(format!("the names here are {}", listing(known))),
+        None => diagnostic.help(format!("what is defined here: {}", listing(known))),
     }
 }

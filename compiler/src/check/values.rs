@@ -1,15 +1,17 @@
-//! What only shows once values are filled in: filters, the names of rows, files to upload, and the number of cases.
+//! What only shows once values are filled in: filters, sums, the names of rows, uploads, and the number of cases.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 
 use super::Context;
 use super::suite::{Resolved, Suite};
+use super::walk::Needs;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::expr::{EvalError, Template};
 use crate::limits;
-use crate::plan::suite::{Layer, Outline};
+use crate::plan::suite::Outline;
 use crate::plan::{Action, Case, Plan, Position, Step, StepKind, Verb};
+use crate::read::Use;
 use crate::source::{Files, Span, folder_of, relative, resolve};
 
 /// Filters may drop most rows, so several times the limit on cases are tried before giving up.
@@ -44,7 +46,7 @@ pub(super) fn check(
     let mut sought = HashSet::new();
     for (suite, stored, resolved, outline) in all {
         let Some(mut rows) = Rows::of(context, resolved, &errors) else { continue };
-        let check = |name| rows.check(plan, outline, stored.layer(name), files, &mut sought);
+        let check = |name| rows.check(plan.expand(outline, stored.layer(name)), name, files, &mut sought);
         let kept = suite.settings().into_iter().map(check).max().unwrap_or_default();
         diagnostics.append(&mut rows.diagnostics);
         cases += if is_filtered(outline) { kept } else { 0 };
@@ -77,7 +79,7 @@ impl<'a> Rows<'a> {
         let data = resolved.case.data.as_deref().filter(|_| resolved.table.is_some());
         let filters: Vec<Span> = data.iter().flat_map(|data| data.filters()).map(|used| used.span()).collect();
         let name_field = data.and_then(|data| Some(data.name_field.as_ref()?.span));
-        let is_plain = uploads.is_empty() && filters.is_empty() && name_field.is_none() && resolved.columns.is_empty();
+        let is_plain = uploads.is_empty() && filters.is_empty() && name_field.is_none() && resolved.needs.is_empty();
         let is_faulty = filters.iter().any(|filter| errors.range(filter.starting_inside()).next().is_some());
         (!is_plain && !is_faulty).then_some(Self {
             context,
@@ -92,18 +94,18 @@ impl<'a> Rows<'a> {
     /// Goes through the rows as far as the first that has a fault, and counts those that the filters keep.
     fn check(
         &mut self,
-        plan: &Plan,
-        outline: &Outline,
-        layer: &Layer,
+        cases: impl Iterator<Item = (usize, Result<Case, EvalError>)>,
+        environment: Option<&str>,
         files: &dyn Files,
         sought: &mut HashSet<PathBuf>,
     ) -> usize {
+        let needs = self.resolved.needs.iter().find(|(name, _)| *name == environment).map(|(_, needs)| needs);
         let (mut kept, mut names, before) = (0, HashMap::new(), self.diagnostics.len());
-        for (row, case) in plan.expand(outline, layer) {
+        for (row, case) in cases {
             match case {
                 Err(error) => self.diagnostics.push(self.filter_fault(row, &error)),
                 Ok(case) => {
-                    self.diagnostics.extend(self.lacking_column(row, &case));
+                    self.diagnostics.extend(needs.and_then(|needs| self.unmet(needs, row, &case)));
                     self.missing_uploads(row, &case, |path| sought.insert(path.clone()) && !files.exists(path));
                     self.diagnostics.extend(self.repeated_name(row, case.name, &mut names));
                 }
@@ -135,11 +137,26 @@ impl<'a> Rows<'a> {
         self.filters.iter().fold(diagnostic, |diagnostic, &filter| diagnostic.label(filter, "the filter is here"))
     }
 
-    fn lacking_column(&self, row: usize, case: &Case) -> Option<Diagnostic> {
-        let cells = case.row.as_ref()?;
-        let &(name, used) = self.resolved.columns.iter().find(|(name, _)| cells.field(name).is_none())?;
-        let diagnostic = Diagnostic::new(Code::BadData, self.span_of(row), format!("this row has no `{name}`"));
-        Some(diagnostic.label(used, "it is needed here"))
+    fn unmet(&self, needs: &Needs, row: usize, case: &Case) -> Option<Diagnostic> {
+        let at_row =
+            |message, used| Diagnostic::new(Code::BadData, self.span_of(row), message).label(used, "it is used here");
+        if let Some(&(name, used)) =
+            needs.columns.iter().find(|it| case.row.iter().any(|row| row.field(it.0).is_none()))
+        {
+            return Some(at_row(format!("this row has no `{name}`"), used));
+        }
+        // A mock's inputs may replace any value.
+        if needs.computed.is_empty() || case.script.skip.is_some() || !self.context.options.inputs.is_empty() {
+            return None;
+        }
+        let known = case.known();
+        let fault =
+            |used: &&Use| Some((used.span(), used.expr.eval(&known).err().filter(|error| !error.is_unknown())?));
+        let (span, error) = needs.computed.iter().find_map(fault)?;
+        Some(match case.row {
+            Some(_) => at_row(format!("this row does not fit an expression: {error}"), span),
+            None => Diagnostic::new(Code::TypeMismatch, span, error.to_string()),
+        })
     }
 
     fn repeated_name(&self, row: usize, name: String, names: &mut HashMap<String, usize>) -> Option<Diagnostic> {

@@ -80,8 +80,18 @@ pub(super) struct Walk<'a, 'w, 'd> {
     /// What steps have set so far, latest last.
     pub saved: Vec<(&'a Name, Type)>,
     pub unset: BTreeMap<&'a str, Unset>,
-    /// The columns that every row needs.
+    /// How many conditions the walk is inside.
+    branches: usize,
+    pub needs: Needs<'a>,
+}
+
+/// What must be true of each of a case's rows in one environment.
+#[derive(Default)]
+pub(super) struct Needs<'a> {
+    /// The columns that it must have, with a place that uses each.
     pub columns: Vec<(&'a str, Span)>,
+    /// The expressions that every run computes from it and from variables.
+    pub computed: Vec<&'a Use>,
 }
 
 /// Gives no value at all, so that only an expression that needs none is evaluated.
@@ -101,8 +111,8 @@ impl<'a, 'w, 'd> Walk<'a, 'w, 'd> {
         gap: Gap,
         findings: &'w mut Findings<'a, 'd>,
     ) -> Self {
-        let (types, following, saved, unset, columns) = Default::default();
-        let mut walk = Self { scope, bodies, table, gap, findings, types, following, saved, unset, columns };
+        let (types, following, saved, unset, branches, needs) = Default::default();
+        let mut walk = Self { scope, bodies, table, gap, findings, types, following, saved, unset, branches, needs };
         if walk.blocks().any(|block| block.is_open) {
             walk.gap = Gap::Anything;
         }
@@ -139,7 +149,7 @@ impl<'a, 'w, 'd> Walk<'a, 'w, 'd> {
             self.expression(used);
         }
         // A filter sees `none` in a column that its row lacks.
-        self.columns.clear();
+        self.needs = Needs::default();
         if let Some(Name { text, span }) = &data.name_field {
             self.resolve(Mention { name: text, span: *span, is_column: true, within: None });
         }
@@ -156,11 +166,13 @@ impl<'a, 'w, 'd> Walk<'a, 'w, 'd> {
                 }
                 Flow::Save(name) => self.saved.push((name, Type::Loose)),
                 Flow::Branch(then, otherwise) => {
+                    self.branches += 1;
                     let [first, second] = [then, otherwise].map(|branch| {
                         let before = self.saved.len();
                         self.flow(branch);
                         self.saved.split_off(before)
                     });
+                    self.branches -= 1;
                     self.unset
                         .extend(first.iter().chain(&second).map(|(it, _)| (&*it.text, Unset::OneBranch(it.span))));
                     self.saved
@@ -188,6 +200,11 @@ impl<'a, 'w, 'd> Walk<'a, 'w, 'd> {
         let types = |name: &str| known.iter().find(|(known, _)| *known == name).map(|&(_, found)| found);
         let (found, problems) =
             if *wanted == Type::Bool { (Type::Bool, expr.check_condition(&types)) } else { expr.check(&types) };
+        let is_saved = |name: &str| self.saved.iter().any(|(saved, _)| saved.text == name);
+        let is_computed = !known.is_empty() && expr.as_variable().is_none() && !expr.reads_page();
+        if is_computed && problems.is_empty() && self.branches == 0 && !known.iter().any(|(name, _)| is_saved(name)) {
+            self.needs.computed.push(used);
+        }
         let whole = |code, message| Some(Diagnostic::new(code, used.span(), message));
         let of_whole = match known.is_empty().then(|| expr.eval(&Nothing)) {
             _ if !problems.is_empty() => None,
@@ -223,7 +240,7 @@ impl<'a, 'w, 'd> Walk<'a, 'w, 'd> {
             return Type::Any;
         }
         if let Some(table) = self.table.filter(|table| table.has_column(name)) {
-            self.columns.extend((table.is_ragged && declared.is_none()).then_some((name, span)));
+            self.needs.columns.extend((table.is_ragged && declared.is_none()).then_some((name, span)));
             return if table.is_ragged { Type::Any } else { Type::Loose };
         }
         if let Some(declared) = declared {

@@ -65,13 +65,13 @@ impl Renderer<'_> {
             return report.with_code(diagnostic.code).with_message(message).finish();
         };
         let mut report = Report::build(kind, main.clone()).with_config(config);
-        let mut advice = advice;
-        let first = advice.next().filter(|_| diagnostic.fix.is_some()).map_or("here", String::as_str);
-        report.add_label(Label::new(main).with_color(color).with_message(first));
-        for label in &diagnostic.labels {
-            let other = place(label.span).map(|place| Label::new(place).with_color(Color::Blue));
-            report.add_labels(other.map(|other| other.with_message(&label.message)));
-        }
+        let mut labels = vec![(main, color, diagnostic.fix.as_ref().map_or("here", |fix| &fix.title))];
+        labels.extend(diagnostic.labels.iter().filter_map(|it| Some((place(it.span)?, Color::Blue, &*it.message))));
+        // Labels that are out of order would each get a heading of their own.
+        labels.sort_by_key(|((file, range), ..)| (file.0 != diagnostic.span.file(), file.0, range.start));
+        report.add_labels(
+            labels.into_iter().map(|(at, color, text)| Label::new(at).with_color(color).with_message(text)),
+        );
         report.with_helps(&diagnostic.help);
         report.with_code(diagnostic.code).with_message(&diagnostic.message).finish()
     }

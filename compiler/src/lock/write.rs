@@ -13,8 +13,17 @@ impl Lock {
     pub fn to_yaml(&self) -> String {
         let recordings = self.entries.iter().flat_map(|(key, all)| all.iter().map(move |one| entry(key, one)));
         let file = mapping([("version", Some(VERSION.into())), ("recordings", Some(recordings.collect()))]);
-        HEADER.to_owned() + &serde_yaml::to_string(&file).expect("mappings, lists and scalars can be written")
+        // serde_yaml takes these two for line breaks, as YAML 1.1 did, and would indent what follows them.
+        let yaml = serde_yaml::to_string(&file).ok().filter(|yaml| !yaml.contains(['\u{2028}', '\u{2029}']));
+        HEADER.to_owned() + &yaml.or_else(|| as_json(&file)).expect("mappings, lists and scalars can be written")
     }
+}
+
+/// JSON is YAML too, once the characters that YAML forbids are escaped.
+fn as_json(file: &Value) -> Option<String> {
+    let is_forbidden = |c: char| c.is_control() && c != '\n' || matches!(c, '\u{fffe}' | '\u{ffff}');
+    let escape = |c: char| if is_forbidden(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
+    Some(serde_json::to_string_pretty(file).ok()?.chars().map(escape).collect())
 }
 
 fn entry(key: &SentenceKey, Recording { scope, steps }: &Recording) -> Value {

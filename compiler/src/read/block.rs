@@ -50,8 +50,8 @@ impl<'a> Reader<'a> {
 
     fn declare(&mut self, block: &mut Block, key: &Node, value: Option<Checked<'a>>, secret: bool) {
         let Name { text, span } = Name::at(key);
-        // In an expression these would be a subtraction and a field.
-        let name = text.replace(['-', '.'], "_");
+        // In an expression a dot would ask for a field.
+        let name = text.replace('.', "_");
         if let Some(first) = block.variables.get(&name) {
             return self.report(Diagnostic::repeated_key(&name, span, first.span));
         }

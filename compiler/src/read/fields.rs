@@ -170,7 +170,8 @@ impl<'a> Reader<'a> {
                 continue;
             }
             if let Some(first) = fields.key_span(key.name) {
-                self.report(Diagnostic::repeated_key(key.name, entry.key.span, first));
+                let help = format!("{} are spellings of one key", listing(key.spellings()));
+                self.report(Diagnostic::repeated_key(key.name, entry.key.span, first).help(help));
                 continue;
             }
             // The value of a misspelt key is read as meant where that is possible, so that nothing seems missing.

@@ -147,7 +147,7 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn regex(&mut self, node: &Node, pattern: &str) {
-        if let Err(error) = Regex::new(pattern) {
+        if let Some(error) = Regex::new(pattern).err().filter(|_| !self.is_lock) {
             let text = error.to_string();
             let cause = text.lines().last().unwrap_or_default().trim_start_matches("error: ");
             self.report(Diagnostic::new(

@@ -59,7 +59,8 @@ pub(crate) fn bad_colon(file: usize, start: usize, line: &str) -> Option<Diagnos
 
 /// The values of a line that have no quotes and are inside brackets, which may have opened on an earlier line.
 pub(super) fn bare_values(line: &str, starts_inside: bool) -> impl Iterator<Item = Range<usize>> {
-    let values = BARE_VALUE.captures_iter(line).filter_map(|found| found.get(1));
+    let has_brackets = starts_inside || line[parts(line).1..].starts_with(['[', '{']);
+    let values = BARE_VALUE.captures_iter(line).take_while(move |_| has_brackets).filter_map(|found| found.get(1));
     values.map(|value| value.start()..value.start() + value.as_str().trim_end().len()).filter(move |value| {
         let open = || open_marks(&line[..value.start]).last().map(|&(_, mark)| mark);
         line[value.clone()].contains(['$', '#']) && open().map_or(starts_inside, |mark| matches!(mark, '[' | '{'))

@@ -58,7 +58,7 @@ impl Repair<'_> {
             || self.false_spaces(&line, kind)
             || line.len() <= LONGEST_LINE
                 && (lines.iter().take(2).any(|line| self.colon(line))
-                    || self.bare_value(&line, kind)
+                    || lines.iter().take(2).any(|line| self.bare_value(line, kind))
                     || lines.iter().any(|line| self.unclosed(line, kind))
                     || self.bare_text(&line, kind));
         if !is_explained {
@@ -205,7 +205,7 @@ impl Repair<'_> {
         let marks = lines::open_marks(&rest[..line.end - value]);
         let Some(&(at, mark)) = marks.last().filter(|_| rest.starts_with(['"', '\'', '[', '{'])) else { return false };
         if *kind == ErrorKind::UnknownQuotedScalarEscape
-            || lines::is_closed_below(rest, margin(&self.patched[line.clone()]))
+            || lines::is_closed_below(&self.source[value..], margin(&self.patched[line.clone()]))
         {
             return false;
         }
