@@ -23,7 +23,7 @@ struct Cli {
 #[derive(clap::Subcommand)]
 enum Command {
     #[command(flatten)]
-    Execute(execute::Command),
+    Execute(Box<execute::Command>),
     #[command(flatten)]
     Suite(suite::Command),
     #[command(flatten)]

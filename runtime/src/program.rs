@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use burunner_compiler::plan::{Case, Plan, Position};
+use burunner_compiler::source;
 
 use crate::event::SourceLine;
 
@@ -30,11 +31,11 @@ impl Program {
 
     /// Suite and name: the same in every run, shard and machine.
     pub(crate) fn full_name(&self, case: &Case) -> String {
-        format!("{}#{}", self.plan.files()[case.script.at.file].path, case.name)
+        format!("{}#{}", self.plan.files()[case.script.at.file].path.trim_start_matches("../"), case.name)
     }
 
     pub(crate) fn path(&self, file: usize) -> PathBuf {
-        self.folder.join(&self.plan.files()[file].path)
+        source::resolve(&self.folder, &self.plan.files()[file].path)
     }
 
     /// `path` as the user would type it in the working directory.

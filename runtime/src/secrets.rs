@@ -100,7 +100,7 @@ impl Secret {
     fn strip_spelling<'a>(&self, mut text: &'a str, encoded: bool) -> Option<&'a str> {
         let mut wanted = self.value.chars().enumerate().peekable();
         while let Some((index, next)) = wanted.next() {
-            if index >= TELLING_LENGTH && text.starts_with('…') {
+            if index >= TELLING_LENGTH && (text.starts_with('…') || text.starts_with("...")) {
                 break;
             }
             // A page shows a run of white space as one blank.

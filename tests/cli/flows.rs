@@ -63,10 +63,10 @@ fn what_is_not_simulated_is_no_evidence() {
 fn a_strangers_flow_learns_nothing_of_the_machine() {
     let project = Project::new();
     let steps = r##"[input: { selector: "#a", value: "${env(PRIVATE)} ${env(PRIVATE, none)} \e[2J" }]"##;
-    let expect =
-        "[{ kind: artifact_contains, path: ../outside.txt, contains: x }, { kind: artifact_exists, path: link }]";
+    let expect = "[{ kind: artifact_contains, path: ../outside.txt, contains: x }, { kind: artifact_exists, path: link }, \
+        { kind: artifact_contains, path: .env, contains: '?' }]";
     project.file("work/flow.yaml", &format!("- {{ name: c, steps: {steps}, expect: {expect} }}"));
-    project.file("work/mock.json", "{}").file("outside.txt", "the private text");
+    project.file("work/mock.json", "{}").file("work/.env", "KEY=private").file("outside.txt", "the private text");
     #[cfg(unix)]
     std::os::unix::fs::symlink("../outside.txt", project.path("work/link")).unwrap();
     let run =

@@ -5,6 +5,7 @@
 mod holes;
 mod lower;
 mod prompt;
+mod recording;
 mod relevance;
 mod repair;
 mod reply;
@@ -16,7 +17,6 @@ mod view;
 use std::collections::BTreeSet;
 
 use burunner_compiler::expr::{Expr, Template};
-use burunner_compiler::lock::{Recording, RecordingScope};
 use burunner_compiler::plan::Action;
 
 pub use prompt::{free_question, judge_question};
@@ -29,9 +29,8 @@ use self::lower::Lowering;
 use self::view::{Focus, View};
 use crate::model::Question;
 use crate::page::{Outline, Page};
-use crate::patterns;
 use crate::settings::Settings;
-use crate::variables::{Binding, Origin, Variables};
+use crate::variables::{Binding, Variables};
 
 /// Characters of outline in one question, and in one to a local model, which reads slowly.
 const BUDGET: usize = 14_000;
@@ -240,49 +239,6 @@ impl<'a> Agent<'a> {
     /// How many recorded actions the repair has taken the place of.
     pub fn replaced(&self) -> usize {
         self.repair.as_ref().map_or(0, |repair| repair.matched(&self.done))
-    }
-
-    /// What to keep of the `steps` that carried the sentence out, or why they cannot be trusted another time.
-    pub fn recording(
-        &self,
-        mut steps: Vec<Action>,
-        mut scope: RecordingScope,
-        story: &[String],
-        variables: &Variables,
-        settings: &Settings,
-    ) -> Result<Recording, &'static str> {
-        if self.positional {
-            return Err("only its position tells a target from its twins; give the element a name or a test id");
-        }
-        let ignored = rules::ignored(&steps, self.task.values, settings.base_url.as_deref());
-        let doubtful = self.task.values.iter().filter(|value| self.doubtful.contains(value.hole.source()));
-        let steering = ignored.chain(doubtful).filter(|value| value.origin == Origin::Written);
-        scope.when.extend(steering.map(|value| (value.hole.to_string(), value.text.clone())));
-
-        let given = format!("{} {}", story.join(" "), self.task.spoken);
-        for step in &mut steps {
-            match step {
-                Action::Check { check, .. } => *check = patterns::generalised(check, &given).unwrap_or(check.clone()),
-                Action::On { optional, .. } => *optional = self.task.is_conditional() && !self.task.is_claim(),
-                _ => {}
-            }
-        }
-        if self.task.is_conditional()
-            && !self.task.is_claim()
-            && !matches!(steps.first(), None | Some(Action::On { .. }))
-        {
-            return Err("a condition can be replayed only when its first action has a target");
-        }
-        let spelled = steps.iter().flat_map(|step| match step {
-            Action::Assert(expr) => {
-                vec![expr.variables().iter().fold(expr.to_string(), |rest, it| rest.replace(it.name, ""))]
-            }
-            step => step.texts().into_iter().map(task::wording).collect(),
-        });
-        if spelled.chain(scope.when.values().cloned()).any(|text| variables.secrets().occur_in(&text)) {
-            return Err("a secret would be written to the lock file");
-        }
-        Ok(Recording { scope, steps })
     }
 
     fn replayed(&self) -> &[Action] {

@@ -61,6 +61,8 @@ impl<P: Page> Interpreter<'_, P> {
                 }
                 self.await_finding(|journal| match artifact::read(&path, &journal.downloads, since)? {
                     text if text.contains(&wanted) => Ok(format!("found '{wanted}'")),
+                    // A stranger's flow could name `.env`.
+                    text if since.is_none() => Err(format!("it is not among the file's {} bytes", text.len())),
                     text => Err(format!("it holds '{}'", words::collapse(&words::clip(&text, LONGEST_QUOTE)))),
                 })
                 .await?

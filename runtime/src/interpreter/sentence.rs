@@ -135,7 +135,8 @@ impl<P: Page> Interpreter<'_, P> {
         steps: Vec<Action>,
         scope: RecordingScope,
     ) -> Option<Recording> {
-        let recording = agent.recording(steps, scope, &self.transcript.story(), self.variables, self.around.settings);
+        let (story, base_url) = (self.transcript.story(), self.around.settings.base_url.as_deref());
+        let recording = agent.recording(steps, scope, &story, base_url, &self.variables.secrets());
         let warning = |why| format!("{}: this sentence was not recorded: {why}", self.around.program.place(self.at));
         let recording = recording.map_err(|why| self.transcript.warnings.push(warning(why))).ok()?;
         self.around.recordings.share(occasion, &recording);

@@ -10,10 +10,10 @@ mod signals;
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use futures::future::join_all;
+use futures::future::{FutureExt, join_all};
 use tokio::sync::SetOnce;
 
 pub use self::overview::results_dir;
@@ -29,6 +29,8 @@ use crate::program::Program;
 use crate::recordings::Recordings;
 use crate::settings::{Layers, Options};
 use crate::vars::Vars;
+
+const SHUTDOWN_GRACE: Duration = Duration::from_secs(3);
 
 pub struct Run<'a> {
     program: &'a Program,
@@ -121,7 +123,11 @@ impl<'a> Run<'a> {
         }
         let locks_written = self.save_files(emit);
         emit(Event::RunFinished(RunEnd { elapsed: began.elapsed(), stopped, locks_written }));
-        self.browsers.shutdown().await;
+        // A browser that is kept open waits for its user, who may press Ctrl-C instead of closing it.
+        tokio::select! {
+            () = self.browsers.shutdown() => {}
+            () = self.signalled().then(|_| tokio::time::sleep(SHUTDOWN_GRACE)) => {}
+        }
     }
 
     async fn work(&self, worker: usize, emit: &dyn Fn(Event)) {
