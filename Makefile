@@ -14,7 +14,7 @@ test: rust browser $(NPM_PACKAGES)
 test-vscode test-neovim test-pre-commit: export PATH := $(abspath $(or $(CARGO_TARGET_DIR),target))/debug:$(PATH)
 
 test-vscode: binary browser vsix
-	node editors/vscode/test/in-vscode.js editors/vscode/burunner.vsix $(SCREENSHOT)
+	node editors/vscode/test/in-vscode.mjs editors/vscode/burunner.vsix $(SCREENSHOT)
 
 test-neovim: binary
 	nvim --headless --clean -l editors/test/neovim.lua

@@ -105,8 +105,8 @@ export class Explorer implements vscode.Disposable {
       const rows = results.filter(({ name }) => name.startsWith(`${item.id} [`) && !suite.children.get(name));
       item.children.replace(rows.map((row) => this.item(item.children, row.name, uri)));
       rows.forEach((row) => report(run, this.item(item.children, row.name), row));
+      if (rows.length > 0) continue;
       if (own) report(run, item, own);
-      else if (rows.length > 0) run.passed(item); // A parent shows the worst state below it.
       else if (results.length > 0 || signal.aborted) run.skipped(item);
       else run.errored(item, new vscode.TestMessage(errors));
     }

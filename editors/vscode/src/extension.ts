@@ -27,7 +27,6 @@ export function activate(context: vscode.ExtensionContext): void {
     output,
     vscode.commands.registerCommand("burunner.restart", restart),
     vscode.commands.registerCommand("burunner.pickEnvironment", () => picker.pick()),
-    vscode.workspace.onDidGrantWorkspaceTrust(restart),
     vscode.workspace.onDidChangeWorkspaceFolders(restart),
     vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration("burunner") && restart()),
   );

@@ -33,7 +33,7 @@ interface AllureResult {
   status: Result["status"];
   start: number;
   stop: number;
-  statusDetails?: { message?: string; trace?: string };
+  statusDetails?: { message?: string; trace?: string; expected?: string; actual?: string };
 }
 
 /** How a failure's trace names its step. */
@@ -68,8 +68,10 @@ async function readResults(resultsDir: string, folder: string): Promise<Result[]
   }
   const last = new Map(attempts.sort((a, b) => a.start - b.start).map((attempt) => [attempt.name, attempt]));
   return [...last.values()].map(({ name, status, start, stop, statusDetails }) => {
-    const [, file, line] = [...(statusDetails?.trace ?? "").matchAll(PLACE)].at(-1) ?? [];
+    const { message: summary = "", trace = "", expected, actual } = statusDetails ?? {};
+    const message = actual === undefined ? summary : `${summary}\n\nexpected: ${expected}\nfound: ${actual}`;
+    const [, file, line] = [...trace.matchAll(PLACE)].at(-1) ?? [];
     const place = file ? { file: path.resolve(folder, file), line: Number(line) } : undefined;
-    return { name, status, milliseconds: stop - start, message: statusDetails?.message ?? "", place };
+    return { name, status, milliseconds: stop - start, message, place };
   });
 }

@@ -1,5 +1,5 @@
 // Installs the packaged extension in real VS Code (code-server) and uses it as a person would.
-// Usage: node in-vscode.js VSIX [SCREENSHOT]. `burunner`, `code-server` and `chromium` must be on PATH.
+// Usage: node in-vscode.mjs VSIX [SCREENSHOT]. `burunner`, `code-server` and `chromium` must be on PATH.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -30,13 +30,14 @@ fs.writeFileSync(
   }),
 );
 
-const env = { ...process.env, EXTENSIONS_GALLERY: "{}", XDG_CONFIG_HOME: scratch, XDG_DATA_HOME: scratch };
+// Without VSCODE_CLI, VS Code takes PATH from a login shell.
+const env = { ...process.env, VSCODE_CLI: "1", EXTENSIONS_GALLERY: "{}", XDG_CONFIG_HOME: scratch, XDG_DATA_HOME: scratch };
 execFileSync("code-server", ["--user-data-dir", userData, "--install-extension", vsix], { env });
 const offline = ["--bind-addr=127.0.0.1:0", "--auth=none", "--disable-telemetry", "--disable-update-check"];
 const server = spawn("code-server", ["--user-data-dir", userData, ...offline], { env, detached: true });
 const browser = await chromium.launch({ executablePath: await which("chromium") });
-const page = await browser.newPage({ viewport: { width: 1100, height: 620 } });
-page.setDefaultTimeout(90_000);
+const page = await browser.newPage({ viewport: { width: 1060, height: 530 } });
+page.setDefaultTimeout(45_000);
 try {
   await page.route((url) => url.hostname !== "127.0.0.1", (route) => route.abort());
   await page.goto(`${await address()}?folder=${folder}`);
@@ -84,14 +85,6 @@ async function useTheExtension() {
   await page.getByRole("treeitem", { name: "shop.yaml" }).dblclick();
   await saw("an inlay hint", line(/Go\sto\s\/\s*literal/));
 
-  await command("Test: Run All Tests");
-  await saw("no run in an untrusted workspace", page.getByText("burunner runs no suite in an untrusted workspace"));
-  await command("Workspaces: Manage Workspace Trust");
-  await page.getByRole("button", { name: /^Trust\b/ }).click();
-  await page.getByText("You trust this folder").waitFor();
-  await page.keyboard.press("Escape");
-  await command("Notifications: Clear All Notifications");
-
   await page.getByRole("treeitem", { name: "compose.yaml" }).click();
   await line("IMAGE").waitFor();
   await page.getByRole("treeitem", { name: "shop.yaml" }).click();
@@ -115,7 +108,12 @@ async function useTheExtension() {
 
   await command("Testing: Focus on Test Explorer View");
   await command("Test: Run All Tests");
-  await saw("a failure at its line", line("Verify").locator(".test-error-content-widget, .test-message-inline-content"));
+  await saw("no run before the workspace is trusted", page.getByText("Running tests may execute code"));
+  await page.getByRole("button", { name: /^Trust/ }).click();
+  const failure = page.locator(".test-error-content-widget");
+  await saw("a failure", failure);
+  const [marker, step] = await Promise.all([failure.boundingBox(), line("Verify").boundingBox()]);
+  assert.ok(Math.abs(marker.y - step.y) < step.height / 2, "the failure is not at its line");
   await testItem(/^shop.yaml/).click();
   await page.keyboard.press("ArrowRight");
   await saw("a case that passed", testItem(/^Search \(any drink\).*Passed/));
@@ -124,7 +122,12 @@ async function useTheExtension() {
 
   await line("验证页面包含").click({ position: { x: 600, y: 5 } });
   await page.keyboard.press("Enter");
-  await page.keyboard.insertText("- Add ${d");
+  await page.keyboard.press("Control+Space");
+  await page.keyboard.type("loop");
+  await saw("a snippet", page.locator(".suggest-widget").getByText("loop step"));
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("Control+Backspace");
+  await page.keyboard.insertText("- Order two cups of ${d");
   await page.keyboard.press("Control+Space");
   await saw("a completion", page.locator(".suggest-widget").getByText("drink", { exact: true }));
   await squiggle.first().waitFor();
