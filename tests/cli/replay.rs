@@ -110,6 +110,19 @@ fn a_literal_target_that_is_not_there_is_paid_for_once() {
 }
 
 #[test]
+fn a_literal_action_that_goes_to_the_model_keeps_its_verb_and_value() {
+    let project = Project::on_page(
+        r#"<button onclick="hit(1)">Help</button><button onclick="hit(2)">Blue</button>"#,
+        "- Select \"Blue\" from Colour",
+    );
+    project.site.model([click("Help")]);
+    project.run("run suite.yaml --step-timeout 0.3").exits(1).says("the actions do not");
+    assert!(project.site.hits().is_empty());
+    project.site.model([click("Blue")]);
+    project.run("run suite.yaml --step-timeout 0.3").exits(0);
+}
+
+#[test]
 fn a_conditional_sentence_is_recorded_as_optional() {
     let project = Project::on_page(
         r#"<button onclick="hit('closed')">No thanks</button>"#,

@@ -4,6 +4,7 @@
 
 mod holes;
 mod lower;
+mod menu;
 mod prompt;
 mod recording;
 mod relevance;
@@ -26,11 +27,13 @@ pub use task::Task;
 
 use self::holes::Holes;
 use self::lower::Lowering;
+use self::menu::Menu;
 use self::view::{Focus, View};
 use crate::model::Question;
 use crate::page::{Outline, Page};
 use crate::settings::Settings;
 use crate::variables::{Binding, Variables};
+use crate::words;
 
 /// Characters of outline in one question, and in one to a local model, which reads slowly.
 const BUDGET: usize = 14_000;
@@ -132,31 +135,18 @@ impl<'a> Agent<'a> {
         let done: Vec<String> = self.replayed().iter().chain(&self.done).map(Action::to_string).collect();
         let advice: Vec<String> =
             self.repair.iter().map(Repair::advice).chain(self.objection.iter().map(Objection::to_string)).collect();
-        let values: Vec<Binding> = self.task.values.iter().cloned().chain(scene.extracted()).collect();
-        let message = prompt::Message {
-            page: &view.text,
-            story,
-            done: &done,
-            advice: &advice,
-            sentence: self.task.sentence,
-            values: &values,
+        let secrets = scene.variables.secrets();
+        let (fixed, step, schema) = if scene.settings.model.is_local() {
+            let menu = Menu::new(&view, &self.anchors(scene));
+            let is_blocked = scene.outline.nodes.is_empty() && scene.outline.dialog.is_some();
+            let step = prompt::plain_step(&words::collapse(&self.task.spoken), &secrets);
+            (prompt::by_example(), step, schema::closed(&menu, self.task, is_blocked))
+        } else {
+            let values: Vec<Binding> = self.task.values.iter().cloned().chain(scene.extracted()).collect();
+            (prompt::by_rule(), prompt::step(self.task.sentence, &values, &secrets), schema::open())
         };
-        let user = message.write(&scene.variables.secrets());
-        if scene.settings.model.is_local() {
-            let schema = Some(schema::closed(
-                &view,
-                self.task,
-                scene.outline.nodes.is_empty() && scene.outline.dialog.is_some(),
-            ));
-            return Question { user, image, schema, ..prompt::by_example() };
-        }
-        Question {
-            system: prompt::INSTRUCTIONS.into(),
-            user,
-            image,
-            schema: Some(schema::open()),
-            ..Question::default()
-        }
+        let message = prompt::Message { page: &view.text, story, done: &done, advice: &advice, step: &step };
+        Question { user: message.write(&secrets), image, schema: Some(schema), ..fixed }
     }
 
     /// The typed steps that a reply comes to. They are vetted together, before the first of them runs.
@@ -224,7 +214,7 @@ impl<'a> Agent<'a> {
             // The actions of a claim that still lacks its check may run; the check is asked for afterwards.
             None if self.task.is_claim() && !rules::end_in_check(&all) => Ok(()),
             None if all.is_empty() && !self.task.is_conditional() => Err("it has no action and no check".into()),
-            None => rules::respect_values(&all, scene),
+            None => rules::keep_to_the_phrase(&all, scene).and_then(|()| rules::respect_values(&all, scene)),
         }
     }
 

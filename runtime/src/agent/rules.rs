@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use burunner_compiler::expr::{Expr, Part, Template, Value};
 use burunner_compiler::literal;
-use burunner_compiler::plan::{Action, Check, Verb};
+use burunner_compiler::plan::{Action, Answer, Check, Verb};
 use regex::Regex;
 
 use super::Scene;
@@ -29,6 +29,9 @@ pub fn permit(action: &Action, earlier: &[Action], scene: &Scene) -> Result<(), 
         return Err(format!("the step only claims something, so it may not `{}`", action.name()));
     }
     match action {
+        Action::Navigate(_) | Action::Back | Action::Reload if !scene.task.literal.is_empty() => {
+            Err("the step names a control, and may not navigate round it".into())
+        }
         Action::Navigate(url) => permit_address(&scene.render(url), scene),
         Action::On { verb: Verb::Upload(file), .. } if !words::mentions(&scene.task.spoken, &scene.render(file)) => {
             Err("only a file that the step names may be uploaded".into())
@@ -63,6 +66,30 @@ fn permit_address(written: &str, scene: &Scene) -> Result<(), String> {
         return Err(format!("a step with a secret may not go to {host}, which it does not name"));
     }
     Ok(())
+}
+
+/// A known phrase comes to the model for its target alone: its verb and its value are not in doubt.
+pub fn keep_to_the_phrase(actions: &[Action], scene: &Scene) -> Result<(), String> {
+    let does = |said: &Action, action: &Action| match (said, action) {
+        (Action::On { verb: Verb::Input(value), .. }, Action::On { verb: Verb::Input(typed), .. }) => {
+            scene.render(value) == scene.render(typed)
+        }
+        // A list that a UI kit draws is operated by clicks.
+        (Action::On { verb: Verb::Select(option), .. }, Action::On { verb: Verb::Click | Verb::Check, .. }) => {
+            action.texts().into_iter().any(|text| words::mentions(&scene.render(text), &scene.render(option)))
+        }
+        (
+            Action::On { verb: Verb::Click, .. },
+            Action::Dialog(_) | Action::On { verb: Verb::Check | Verb::Select(_), .. },
+        )
+        | (Action::On { verb: Verb::Check | Verb::Uncheck, .. }, Action::On { verb: Verb::Click, .. }) => true,
+        (Action::On { verb: Verb::Input(_), .. }, action) => matches!(action, Action::Dialog(Answer::Text(_))),
+        _ => said.name() == action.name(),
+    };
+    match scene.task.literal.iter().find(|said| !actions.iter().any(|action| does(said, action))) {
+        Some(said) => Err(format!("the step is to `{said}`, and the actions do not")),
+        None => Ok(()),
+    }
 }
 
 /// Whether the last thing that `actions` do is a check.

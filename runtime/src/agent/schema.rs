@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use super::Task;
-use super::view::View;
+use super::menu::Menu;
 use crate::page::Node;
 
 #[rustfmt::skip]
@@ -26,15 +26,15 @@ pub fn open() -> Json {
     reply(json!({ "type": "array", "items": action }))
 }
 
-/// Only what can be done on this page, with the elements by name: a small model cannot pick one by its number.
-pub fn closed(view: &View, task: &Task, has_dialog: bool) -> Json {
+/// Only what can be done on this page.
+pub fn closed(menu: &Menu, task: &Task, has_dialog: bool) -> Json {
     let text = || Some(json!({ "type": "string" }));
     let shape = |verbs: &[&str], element: Option<Json>, value: Option<Json>| {
         let fields = [("do", Some(one_of(verbs))), ("ref", element), ("value", value)];
         object(fields.into_iter().filter_map(|(key, schema)| Some((key, schema?))))
     };
     let on = |verbs: &[&str], fits: &dyn Fn(&Node) -> bool, value: Option<Json>| {
-        let names = view.names(fits);
+        let names = menu.names(fits);
         (!names.is_empty()).then(|| shape(verbs, Some(one_of(&names)), value))
     };
     let is_field = |node: &Node| FIELDS.contains(&node.role.as_str()) && node.options.is_empty();

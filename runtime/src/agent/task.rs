@@ -1,6 +1,6 @@
 //! One sentence, with its values.
 
-use burunner_compiler::expr::{Part, Template};
+use burunner_compiler::expr::{Expr, Part, Template};
 use burunner_compiler::literal;
 use burunner_compiler::plan::{Action, Verb};
 
@@ -12,11 +12,14 @@ pub struct Task<'a> {
     pub spoken: String,
     /// One for each different hole.
     pub values: &'a [Binding],
+    /// What the sentence means if it is a known phrase; else nothing.
+    pub literal: Vec<Action>,
 }
 
 impl<'a> Task<'a> {
     pub fn new(sentence: &'a Template, spoken: String, values: &'a [Binding]) -> Self {
-        Self { sentence, spoken, values }
+        let value = |hole: &Expr| values.iter().find(|it| it.hole == *hole).map(|it| it.text.clone());
+        Self { sentence, spoken, values, literal: literal::read(sentence, &value).unwrap_or_default() }
     }
 
     pub fn is_claim(&self) -> bool {

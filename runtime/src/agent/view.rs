@@ -24,7 +24,7 @@ pub struct Focus<'a> {
 pub struct View<'a> {
     pub text: String,
     /// The nodes that are shown, each with its role and name as shown.
-    lines: Vec<(&'a Node, String)>,
+    pub lines: Vec<(&'a Node, String)>,
 }
 
 impl<'a> View<'a> {
@@ -55,15 +55,6 @@ impl<'a> View<'a> {
         }
         mark_gap(&mut text, left_out);
         Self { text, lines }
-    }
-
-    /// What a reply may call the nodes that fit: the line, with the number last and only where it is needed.
-    pub fn names(&self, fits: &dyn Fn(&Node) -> bool) -> Vec<String> {
-        let name = |(node, label): &(&Node, String)| match self.labelled(label) {
-            Some(_) => label.clone(),
-            None => format!("{label} [{}]", node.number),
-        };
-        self.lines.iter().filter(|(node, _)| fits(node)).map(name).collect()
     }
 
     /// The node that a reply means by a number or a line.
@@ -154,10 +145,10 @@ pub fn quoted(text: &str) -> String {
 }
 
 #[cfg(test)]
-mod tests {
+pub mod tests {
     use super::*;
 
-    fn shop(rows: u32) -> Outline {
+    pub fn shop(rows: u32) -> Outline {
         let row = |n| [(1, "row", String::new()), (2, "cell", format!("Item {n}")), (2, "button", "Buy".into())];
         let lines = [(0, "searchbox", "Search".into()), (0, "table", String::new())].into_iter();
         let lines = lines.chain((1..=rows).flat_map(row)).chain([(0, "link", "Checkout".into())]);
@@ -171,7 +162,7 @@ mod tests {
         Outline { nodes: (1..).zip(lines).map(node).collect(), ..Outline::default() }
     }
 
-    fn view<'a>(outline: &'a Outline, sentence: &str, phrase: &str) -> View<'a> {
+    pub fn view<'a>(outline: &'a Outline, sentence: &str, phrase: &str) -> View<'a> {
         let focus = Focus { sentence, phrases: &[phrase.into()], budget: 8000, may_fold: true };
         View::new(outline, &focus, &Secrets::default())
     }
@@ -197,7 +188,6 @@ mod tests {
         let number = |reference| view.resolve(reference).map(|node| node.number);
         assert_eq!([number("5"), number("[5] button \"Buy\""), number("button \"Buy\" [5]")], [Some(5); 3]);
         assert_eq!([number("link \"Checkout\""), number("button \"Buy\""), number("99")], [Some(9), None, None]);
-        assert_eq!(view.names(&|node| node.number > 7), ["button \"Buy\" [8]", "link \"Checkout\""]);
     }
 
     #[test]

@@ -2,8 +2,6 @@
 
 use std::collections::VecDeque;
 
-use burunner_compiler::expr::Expr;
-use burunner_compiler::literal;
 use burunner_compiler::lock::{Recording, RecordingScope};
 use burunner_compiler::plan::{Action, Sentence, Verb};
 
@@ -33,10 +31,7 @@ impl<P: Page> Interpreter<'_, P> {
         if let Some(recording) = recordings.find(occasion) {
             return self.replay(task, occasion, recording).await;
         }
-        let value = |hole: &Expr| task.values.iter().find(|it| it.hole == *hole).map(|it| it.text.clone());
-        if let Some(actions) = literal::read(task.sentence, &value)
-            && self.literally(&actions, task).await?
-        {
+        if !task.literal.is_empty() && self.literally(task).await? {
             return Ok(None);
         }
         let _turn = recordings.take_turn(occasion).await;
@@ -50,7 +45,8 @@ impl<P: Page> Interpreter<'_, P> {
     }
 
     /// False when the page has no one such element, and the model is to take over.
-    async fn literally(&mut self, actions: &[Action], task: &Task<'_>) -> Result<bool, Stop> {
+    async fn literally(&mut self, task: &Task<'_>) -> Result<bool, Stop> {
+        let actions = &task.literal;
         self.go_by(Way::Literal);
         for (index, action) in actions.iter().enumerate() {
             let Err(stop) = self.substep(action, task.values).await else { continue };
