@@ -37,6 +37,9 @@ impl Secrets {
     }
 
     pub fn hide(&self, text: &str) -> String {
+        if self.known.is_empty() {
+            return text.into();
+        }
         let mut hidden = String::with_capacity(text.len());
         let mut rest = text;
         while let Some(next) = rest.chars().next() {
@@ -77,10 +80,8 @@ impl Secrets {
         }
     }
 
-    pub fn hide_in<'a>(&self, texts: impl IntoIterator<Item = &'a mut String>) {
-        if !self.known.is_empty() {
-            texts.into_iter().for_each(|text| *text = self.hide(text));
-        }
+    fn hide_in<'a>(&self, texts: impl IntoIterator<Item = &'a mut String>) {
+        texts.into_iter().for_each(|text| *text = self.hide(text));
     }
 }
 
@@ -91,21 +92,23 @@ impl Secret {
         if let Some(after) = text.strip_prefix(&self.stand_in) {
             return Some(after);
         }
-        let after = [true, false].into_iter().find_map(|encoded| self.strip_spelling(text, encoded))?;
+        let after =
+            [Some("%"), Some("%25"), None].into_iter().find_map(|percent| self.strip_spelling(text, percent))?;
         let is_word = |c: char| c.is_ascii_alphanumeric();
         let inside_word = before.ends_with(is_word) || after.starts_with(is_word);
         (self.value.len() >= TELLING_LENGTH || !inside_word).then_some(after)
     }
 
-    fn strip_spelling<'a>(&self, mut text: &'a str, encoded: bool) -> Option<&'a str> {
-        let mut wanted = self.value.chars().enumerate().peekable();
-        while let Some((index, next)) = wanted.next() {
+    /// `percent` is how a URL writes `%`, which is `%25` inside another URL. Without one, nothing is escaped.
+    fn strip_spelling<'a>(&self, mut text: &'a str, percent: Option<&str>) -> Option<&'a str> {
+        let mut follows_blank = false;
+        for (index, next) in self.value.chars().enumerate() {
             if index >= TELLING_LENGTH && (text.starts_with('…') || text.starts_with("...")) {
                 break;
             }
             // A page shows a run of white space as one blank.
-            let is_collapsed = next.is_whitespace() && wanted.peek().is_some_and(|(_, c)| c.is_whitespace());
-            let escaped = if encoded { strip_escaped(text, next) } else { None };
+            let is_collapsed = std::mem::replace(&mut follows_blank, next.is_whitespace()) && next.is_whitespace();
+            let escaped = percent.and_then(|percent| strip_escaped(text, next, percent));
             text = escaped.or_else(|| strip_plain(text, next)).or(is_collapsed.then_some(text))?;
         }
         Some(text)
@@ -119,14 +122,12 @@ fn strip_plain(text: &str, wanted: char) -> Option<&str> {
     })
 }
 
-/// `wanted` as a URL, a URL inside a URL, a form, JSON, a selector or HTML spells it.
-fn strip_escaped(text: &str, wanted: char) -> Option<&str> {
-    let in_url = |percent: &str| {
-        wanted.encode_utf8(&mut [0; 4]).bytes().try_fold(text, |text, byte| {
-            let (hex, rest) = text.strip_prefix(percent)?.split_at_checked(2)?;
-            (u8::from_str_radix(hex, 16) == Ok(byte)).then_some(rest)
-        })
-    };
+/// `wanted` as a URL, a form, JSON, a selector or HTML spells it.
+fn strip_escaped<'a>(text: &'a str, wanted: char, percent: &str) -> Option<&'a str> {
+    let in_url = wanted.encode_utf8(&mut [0; 4]).bytes().try_fold(text, |text, byte| {
+        let (hex, rest) = text.strip_prefix(percent)?.split_at_checked(2)?;
+        (u8::from_str_radix(hex, 16) == Ok(byte)).then_some(rest)
+    });
     let spellings: &[&str] = match wanted {
         ' ' => &["+", "%2B"],
         '\n' => &["\\n"],
@@ -137,7 +138,7 @@ fn strip_escaped(text: &str, wanted: char) -> Option<&str> {
         '\'' => &["&#39;", "&#x27;"],
         _ => &[],
     };
-    (in_url("%25").or_else(|| in_url("%")))
+    in_url
         .or_else(|| spellings.iter().find_map(|spelling| text.strip_prefix(spelling)))
         .or_else(|| text.strip_prefix('\\')?.strip_prefix(wanted))
 }
