@@ -9,7 +9,7 @@ use crate::expr::{Expr, Template, same_name};
 use crate::keys::Kind;
 use crate::keys::steps::STEPS;
 use crate::read::{saved_in, with_holes};
-use crate::source::{Source, Span};
+use crate::source::Span;
 use crate::yaml::{Content, Node, Style};
 
 #[derive(Debug, Clone)]
@@ -64,12 +64,10 @@ impl Mention {
     }
 }
 
-pub(super) fn in_suite(source: &Source) -> Vec<Mention> {
-    let mut finder = Finder { source: &source.text, saved: Vec::new(), found: Vec::new() };
-    if let Some(root) = &source.tree {
-        saved_in(root, &mut finder.saved);
-        walk_file(root, |site| finder.visit(site));
-    }
+pub(super) fn in_suite(root: &Node, source: &str) -> Vec<Mention> {
+    let mut finder = Finder { source, saved: Vec::new(), found: Vec::new() };
+    saved_in(root, &mut finder.saved);
+    walk_file(root, |site| finder.visit(site));
     finder.found
 }
 

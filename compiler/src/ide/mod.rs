@@ -79,7 +79,8 @@ impl Analysis {
     fn names(&self) -> &Names {
         self.names.get_or_init(|| {
             let suites = self.compilation.sources.iter().take(self.compilation.plan.files.len());
-            let mut all: Vec<Mention> = suites.flat_map(mentions::in_suite).collect();
+            let mut all: Vec<Mention> =
+                suites.filter_map(|it| Some(mentions::in_suite(it.tree.as_ref()?, &it.text))).flatten().collect();
             let paths = all.iter().filter(|mention| mention.role == Role::DataPath);
             let columns: Vec<Mention> = paths.flat_map(|path| self.columns_at(path)).collect();
             all.extend(columns);

@@ -3,10 +3,11 @@ use serde_json::{Value, json};
 use super::editor::{Editor, list};
 use super::{COMMON, with_steps};
 
-const HEAD: &str = "include: [common.yaml]\nvariables: { 城市: 上海 }\n";
+const HEAD: &str = "include: [common.yaml]\nvariables: { 城市: 上海, shop: { at: { zip: 1 } } }\n";
 
 fn editor(text: &str) -> Editor {
-    let files = [("common.yaml", COMMON), ("data/rows.csv", "keyword,price\ntea,3\n"), ("data/notes.txt", "")];
+    let files =
+        [("common.yaml", COMMON), ("data/rows.csv", "keyword,price,Tax (%)\ntea,3,7\n"), ("data/notes.txt", "")];
     let mut editor = Editor::on(&files);
     editor.show("suite.yaml", text);
     editor
@@ -60,6 +61,7 @@ fn values_are_those_of_the_key() {
     offers("config:\n  browser_channel: \"chrome-b‸\ncases: []\n", &["chrome-beta"], &[]);
     offers("config: { headless: ‸ }\ncases: []\n", &["true", "false"], &[]);
     offers("- name: a\n  steps: []\n  expect:\n    - kind: ‸\n", &["response"], &[]);
+    offers(&with_steps("", "- click: { role: ‸ }"), &["button"], &[]);
     offers(&with_steps("", "- dialog: ‸"), &["accept", "dismiss"], &[]);
     offers(r#"{"name": "f", "steps": [{"type": "‸"}], "expect": []}"#, &["click", "loop"], &[]);
 }
@@ -72,10 +74,12 @@ fn presets_and_tags_come_from_the_files() {
 }
 
 #[test]
-fn environments_come_from_included_files() {
-    let mut editor = Editor::on(&[("common.yaml", "environments:\n  staging: {}\n")]);
-    editor.show("suite.yaml", "include: [common.yaml]\nenvironments:\n  ‸\ncases: []\n");
+fn environments_and_tags_come_from_the_suites_nearby_too() {
+    let other = "environments: { staging: {} }\ncases:\n  - { name: a, tags: [smoke], steps: [x] }\n";
+    let mut editor = Editor::on(&[("other.yaml", other)]);
+    editor.show("suite.yaml", "environments:\n  ‸\ncases: []\n");
     assert_eq!(item(&mut editor, "staging")["textEdit"]["newText"], "staging: ");
+    item(editor.show("suite.yaml", "cases:\n  - tags: [‸]\n"), "smoke");
 }
 
 #[test]
@@ -125,6 +129,8 @@ fn columns_and_fields_follow_their_prefix() {
     offers(&case("env.‸"), &["user"], &["uuid"]);
     offers(&case("page.‸"), &["url", "title", "text"], &["user"]);
     offers(&case("user.‸"), &["upper"], &["user"]);
+    offers(&case("shop.at.‸"), &["zip"], &["upper"]);
+    assert_eq!(accept(&case("Ta‸"), "Tax (%)"), case(r#"data["Tax (%)"]"#));
 }
 
 #[test]

@@ -1,0 +1,150 @@
+//! Completion of keys and of whole values.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::{Completer, Completion, CompletionKind};
+use crate::detect::has_suite_extension;
+use crate::ide::hover::key_documentation;
+use crate::ide::lexer::is_name_character;
+use crate::ide::mentions::{self, Mention, Role};
+use crate::ide::walk::{Holder, Part};
+use crate::ide::{Recognition, writing};
+use crate::keys::steps::{STEP, TYPED_STEP};
+use crate::keys::{Kind, Shape};
+use crate::source::{decode, folder_of, relative, resolve};
+use crate::yaml::{self, Style};
+use crate::{limits, literal};
+
+/// How many files beside this one are read for their tags and environments.
+const NEIGHBOURS: usize = 100;
+/// What is often written for a key that takes any text.
+const USUAL: [(&str, &str); 4] = [
+    ("role", "button link textbox checkbox radio combobox option tab menuitem heading row cell dialog alert status"),
+    ("press", "Enter Tab Escape Backspace Delete Space ArrowUp ArrowDown ArrowLeft ArrowRight"),
+    ("scroll", "top bottom"),
+    ("encoding", "gbk big5 shift_jis utf-16"),
+];
+const DATA_EXTENSIONS: [&str; 6] = ["csv", "tsv", "json", "yaml", "yml", "xlsx"];
+const INCLUDE_EXTENSIONS: [&str; 3] = ["yaml", "yml", "json"];
+
+/// The parts of a phrase's example that an author replaces.
+static BLANKS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#""([^"]+)"|“([^”]+)”|\$\{([a-z]+)\}|(/[a-z]+|[0-9]+)"#).expect("the pattern is valid")
+});
+
+impl Completer<'_> {
+    pub(super) fn in_structure(&self) -> Vec<Completion> {
+        let is_written = |name: &str| self.cursor.map.as_ref().is_some_and(|map| map.get(name).is_some());
+        match self.cursor.part {
+            Part::Key(shape) => self.keys(shape, is_written),
+            Part::Name if self.cursor.section == "environments" => {
+                let names = self.named_nearby(Role::Environment).into_iter().filter(|name| !is_written(name));
+                names.map(|name| self.key(&name)).collect()
+            }
+            Part::Name | Part::Column => Vec::new(),
+            Part::Value(kind) => kind.alternatives().iter().flat_map(|kind| self.values(*kind)).collect(),
+        }
+    }
+
+    fn values(&self, kind: Kind) -> Vec<Completion> {
+        let scalars = |names: BTreeSet<String>, kind| names.iter().map(|name| self.scalar(name, kind)).collect();
+        let labels = |items: Vec<Completion>| items.into_iter().map(|item| item.label).collect();
+        match kind {
+            Kind::Bool => ["true", "false"].map(|word| Completion::new(word, CompletionKind::Value)).into(),
+            Kind::Choice(words) => words.iter().map(|word| self.scalar(word, CompletionKind::Value)).collect(),
+            Kind::Text if self.cursor.section == "type" => {
+                TYPED_STEP.keys().map(|key| self.scalar(key.name, CompletionKind::Value)).collect()
+            }
+            Kind::Preset => {
+                let mut names = self.named(Role::Preset);
+                names.retain(|name| self.cursor.holder != Holder::Preset(name.as_str().into()));
+                scalars(names, CompletionKind::Preset)
+            }
+            Kind::Tag => scalars(self.named_nearby(Role::Tag), CompletionKind::Value),
+            Kind::Column => scalars(labels(self.variables(|role| role == Role::Column)), CompletionKind::Column),
+            Kind::VariableName => scalars(labels(self.variables(|_| true)), CompletionKind::Variable),
+            Kind::DataPath => scalars(self.paths(&DATA_EXTENSIONS), CompletionKind::File),
+            Kind::IncludePath => scalars(self.paths(&INCLUDE_EXTENSIONS), CompletionKind::File),
+            Kind::Map(shape) => {
+                let is_step = std::ptr::eq(shape, &STEP);
+                let can_be_key = self.cursor.is_item && self.cursor.typed.chars().all(is_name_character);
+                let keys = can_be_key.then(|| self.keys(if is_step { &TYPED_STEP } else { shape }, |_| false));
+                let phrases = literal::examples().filter(|_| is_step).map(|example| self.phrase(example));
+                keys.into_iter().flatten().chain(phrases).collect()
+            }
+            Kind::Text | Kind::Template => {
+                let usual = USUAL.iter().filter(|(key, _)| *key == self.cursor.section);
+                usual
+                    .flat_map(|(_, words)| words.split(' '))
+                    .map(|word| self.scalar(word, CompletionKind::Value))
+                    .collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn keys(&self, shape: &'static Shape, is_written: impl Fn(&str) -> bool) -> Vec<Completion> {
+        let open = shape.keys().filter(|key| !key.spellings().any(&is_written));
+        open.map(|key| Completion { documentation: Some(key_documentation(key)), ..self.key(key.name) }).collect()
+    }
+
+    fn key(&self, name: &str) -> Completion {
+        let mut item = self.scalar(name, CompletionKind::Key);
+        if self.cursor.style == Style::Plain && !self.has_colon {
+            item.text += ": ";
+        }
+        item
+    }
+
+    fn scalar(&self, label: &str, kind: CompletionKind) -> Completion {
+        let needs_quotes = self.cursor.style == Style::Plain && writing::is_json(self.path);
+        let text = if needs_quotes { writing::double_quoted(label) } else { writing::scalar(label, self.cursor.style) };
+        Completion { text, ..Completion::new(label, kind) }
+    }
+
+    fn phrase(&self, example: &str) -> Completion {
+        let mut item = Completion { detail: Some("literal".into()), ..self.scalar(example, CompletionKind::Phrase) };
+        if self.cursor.is_item && self.cursor.style == Style::Plain {
+            let blanks = BLANKS.captures_iter(example).filter_map(|found| found.iter().skip(1).flatten().next());
+            (item.text, item.blanks) = (example.into(), blanks.map(|blank| blank.range()).collect());
+        }
+        item
+    }
+
+    /// The names of that role in this file and in those that it includes, but for the one being typed.
+    fn named(&self, role: Role) -> BTreeSet<String> {
+        let analysis = self.analysis();
+        let is_typed = |it: &&Mention| it.span.file() == 0 && it.span.range().start == self.cursor.start;
+        analysis.names().with_role(role).filter(|it| !is_typed(it)).map(|it| it.name.to_string()).collect()
+    }
+
+    /// With those of the suites beside this one, which one command line selects by the same tags and environments.
+    fn named_nearby(&self, role: Role) -> BTreeSet<String> {
+        let mentions_in = |path: PathBuf| {
+            let text = decode(&self.files.read(&path, limits::SUITE_BYTES).ok()?).ok()?;
+            let root = (Recognition::of(&path, &text) == Recognition::Ours).then(|| yaml::parse(0, &text).root)??;
+            Some(mentions::in_suite(&root, &text))
+        };
+        let files = (self.files_in)(folder_of(self.path)).into_iter();
+        let theirs = files
+            .filter(|file| has_suite_extension(file) && file != self.path)
+            .take(NEIGHBOURS)
+            .filter_map(mentions_in);
+        theirs.flatten().filter(|it| it.role == role).map(|it| it.name.to_string()).chain(self.named(role)).collect()
+    }
+
+    fn paths(&self, extensions: &[&str]) -> BTreeSet<String> {
+        let (folder, typed) = (folder_of(self.path), &self.cursor.typed);
+        let typed_folder = &typed[..typed.rfind('/').map_or(0, |at| at + 1)];
+        let base = resolve(folder, typed_folder);
+        let fits = |file: &PathBuf| {
+            file.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
+        };
+        let files = (self.files_in)(&base).into_iter().filter(|file| fits(file) && file != self.path);
+        files.map(|file| typed_folder.to_owned() + &relative(&base, &file)).collect()
+    }
+}
