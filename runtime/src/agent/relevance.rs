@@ -114,7 +114,7 @@ fn spread(own: &[u32], nodes: &[Node], parents: &[Option<usize>]) -> Vec<u32> {
 }
 
 /// Words and numbers, and each pair of Chinese characters.
-fn terms(sentence: &str) -> BTreeSet<String> {
+pub fn terms(sentence: &str) -> BTreeSet<String> {
     let sentence = words::fold(sentence);
     let latin = sentence.split(|c: char| !c.is_alphanumeric() || words::is_han(c));
     let latin = latin.filter(|word| word.len() >= 3 || word.starts_with(|c: char| c.is_ascii_digit()));

@@ -2,9 +2,10 @@
 
 use serde_json::{Value as Json, json};
 
-use super::Task;
 use super::menu::Menu;
+use super::{Task, relevance};
 use crate::page::Node;
+use crate::words;
 
 #[rustfmt::skip]
 const VERBS: &[&str] = &[
@@ -47,8 +48,9 @@ pub fn closed(menu: &Menu, task: &Task, has_dialog: bool) -> Json {
         on(&["assert_enabled", "assert_disabled"], &|node| node.role == "button", None),
         Some(shape(&["assert_absent", "assert_title", "assert_url"], None, text())),
     ];
+    let clickable = worth_clicking(menu, &task.spoken);
     let actions = [
-        on(&["click", "double_click", "hover"], &|node| !node.name.is_empty() || node.role == "clickable", None),
+        (!clickable.is_empty()).then(|| shape(&["click", "double_click", "hover"], Some(one_of(&clickable)), None)),
         on(&["input"], &is_field, text()),
         on(&["select"], &|node| !node.options.is_empty(), text()),
         on(&["check", "uncheck"], &is_tickable, None),
@@ -60,6 +62,22 @@ pub fn closed(menu: &Menu, task: &Task, has_dialog: bool) -> Json {
         (_, false) => actions.into_iter().chain(checks).flatten().collect(),
     };
     reply(json!({ "type": "array", "items": { "anyOf": shapes }, "maxItems": MOST_ACTIONS }))
+}
+
+/// Offered everything, a small model clicks its way down the page. So it gets what shares a word with the step, and
+/// every button where none does.
+fn worth_clicking<'a>(menu: &'a Menu, sentence: &str) -> Vec<&'a str> {
+    let terms = relevance::terms(sentence);
+    let is_named = |node: &Node| terms.iter().any(|term| words::mentions(&node.name, term));
+    let is_inert = |node: &Node| matches!(node.role.as_str(), "heading" | "status" | "alert");
+    let is_button = |node: &Node| node.role == "button";
+    let names_one = |fits: &dyn Fn(&Node) -> bool| !menu.names(&|node| fits(node) && is_named(node)).is_empty();
+    let (names_any, names_a_button) = (names_one(&|node| !is_inert(node)), names_one(&is_button));
+    menu.names(&|node| match node.role.as_str() {
+        "button" => is_named(node) || !names_a_button,
+        "clickable" if node.name.is_empty() => true,
+        _ => !is_inert(node) && (is_named(node) || (!names_any && !node.name.is_empty())),
+    })
 }
 
 /// The reason comes first, so that the model has looked before it decides.
