@@ -64,20 +64,19 @@ pub fn closed(menu: &Menu, task: &Task, has_dialog: bool) -> Json {
     reply(json!({ "type": "array", "items": { "anyOf": shapes }, "maxItems": MOST_ACTIONS }))
 }
 
-/// Offered everything, a small model clicks its way down the page. So it gets what shares a word with the step, and
-/// every button where none does.
+/// Offered everything, a small model clicks its way down the page. So it gets what shares at least half as many words
+/// with the step as the best match does, and every button where none is among those.
 fn worth_clicking<'a>(menu: &'a Menu, sentence: &str) -> Vec<&'a str> {
     let terms = relevance::terms(sentence);
-    let is_named = |node: &Node| terms.iter().any(|term| words::mentions(&node.name, term));
-    let is_inert = |node: &Node| matches!(node.role.as_str(), "heading" | "status" | "alert");
-    let is_button = |node: &Node| node.role == "button";
-    let names_one = |fits: &dyn Fn(&Node) -> bool| !menu.names(&|node| fits(node) && is_named(node)).is_empty();
-    let (names_any, names_a_button) = (names_one(&|node| !is_inert(node)), names_one(&is_button));
-    menu.names(&|node| match node.role.as_str() {
-        "button" => is_named(node) || !names_a_button,
-        "clickable" if node.name.is_empty() => true,
-        _ => !is_inert(node) && (is_named(node) || (!names_any && !node.name.is_empty())),
-    })
+    let shared = |name: &str| terms.iter().filter(|term| words::mentions(name, term)).count();
+    let is_inert = |node: &Node| matches!(node.role.as_str(), "heading" | "status" | "alert") || node.name.is_empty();
+    let mut names = menu.names(&|node| !is_inert(node));
+    let best = names.iter().map(|name| shared(name)).max().unwrap_or(0);
+    names.retain(|name| 2 * shared(name) >= best);
+    let has_button = names.iter().any(|name| name.starts_with("button"));
+    let others =
+        |node: &Node| (node.role == "button" && !has_button) || (node.role == "clickable" && node.name.is_empty());
+    [names, menu.names(&others)].concat()
 }
 
 /// The reason comes first, so that the model has looked before it decides.
