@@ -152,7 +152,9 @@ impl<'a> Reader<'a> {
             let is_absent = self.is_cut_off(entry) || entry.value.is_null() && !matches!(kind, Kind::Term);
             (&entry.key, if is_absent { None } else { self.check(&entry.value, kind, entry.name()) })
         };
-        node.entries().iter().map(entry).collect()
+        // A variable may well be named after a header, such as `x-token`.
+        let is_free = |entry: &Entry| matches!(kind, Kind::Map(_)) && entry.name().starts_with(FREE_PREFIX);
+        node.entries().iter().filter(|entry| !is_free(entry)).map(entry).collect()
     }
 
     pub fn fields(&mut self, map: Checked<'a>) -> Fields<'a> {

@@ -7,7 +7,10 @@ use crate::plan::{Selection, Shard, StepKind};
 #[test]
 fn a_suite_is_a_list_a_mapping_or_a_flow() {
     assert_eq!(suite("- { name: a, steps: [one] }").listed(), ["a: one"]);
-    assert_eq!(suite("x-own: 1\ncases: [{ name: a, steps: [one] }]").listed(), ["a: one"]);
+    assert_eq!(
+        suite("x-own: 1\nenvironments: { x-shared: 2 }\ncases: [{ name: a, steps: [one] }]").listed(),
+        ["a: one"]
+    );
     assert_eq!(suite(r#"{"name": "a", "steps": [{"type": "wait", "attrs": {"ms": 5}}]}"#).listed(), ["a: wait 5ms"]);
 }
 

@@ -19,7 +19,7 @@ fn pattern(pattern: &str) -> Regex {
 static LINE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"^( *(?:- +)*)((?:[\w.<-]+|"[^"]*"): +)?"#));
 /// After a dash only a key of ours counts, since a sentence may start with a word and a colon.
 static BAD_COLON: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^ *(?:(?:- +)+[a-z_]+|\w+)(?:(： ?)|(:)(?:[^\s/]|/[^/]|/$))"));
+    LazyLock::new(|| pattern(r"^ *(?:(?:- +)+[a-z_]+|\w+)(?:(： ?|:[\u{a0}\u{3000}])|(:)(?:[^\s/]|/[^/]|/$))"));
 /// What follows `[`, `,` or `: ` up to the next such mark, if it has no quotes.
 static BARE_VALUE: LazyLock<Regex> = LazyLock::new(|| {
     let piece = r"\$\{[^}]*\}|:[^\s\[\]{},]";
@@ -45,13 +45,16 @@ pub(crate) fn quoted(text: &str) -> String {
     if text.contains(['"', '\\']) { format!("'{}'", text.replace('\'', "''")) } else { format!("\"{text}\"") }
 }
 
-/// The report on a `line`, which starts at `start`, whose key has a full-width colon or no space after its colon.
+/// The report on a `line`, which starts at `start`, whose key has a full-width colon or no plain space after it.
 pub(crate) fn bad_colon(file: usize, start: usize, line: &str) -> Option<Diagnostic> {
     let found = BAD_COLON.captures(line)?;
     let colon = found.get(1).or(found.get(2))?;
     let span = Span::new(file, start + colon.start()..start + colon.end());
     let diagnostic = match colon.as_str() {
         ":" => Diagnostic::new(Code::Syntax, span, "the colon after a key needs a space after it"),
+        ":\u{a0}" | ":\u{3000}" => {
+            Diagnostic::new(Code::Syntax, span, "this colon has a no-break or full-width space after it")
+        }
         _ => Diagnostic::new(Code::FullWidthColon, span, "this key ends in a full-width colon"),
     };
     Some(diagnostic.fix("write `:` and a space", span, if line[colon.end()..].trim().is_empty() { ":" } else { ": " }))

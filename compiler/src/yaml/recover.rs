@@ -58,6 +58,7 @@ impl Repair<'_> {
             || self.false_spaces(&line, kind)
             || line.len() <= LONGEST_LINE
                 && (lines.iter().take(2).any(|line| self.colon(line))
+                    || lines.iter().any(|line| self.foreign(line))
                     || lines.iter().take(2).any(|line| self.bare_value(line, kind))
                     || lines.iter().any(|line| self.unclosed(line, kind))
                     || self.bare_text(&line, kind));
@@ -159,12 +160,26 @@ impl Repair<'_> {
         true
     }
 
+    /// A line that came along when the text was copied.
+    fn foreign(&mut self, line: &Range<usize>) -> bool {
+        let text = &self.patched[line.clone()];
+        let message = match text {
+            _ if text.starts_with("```") => "this Markdown fence is not part of the file",
+            _ if text.trim_start().starts_with("//") => "`//` is no comment in YAML or JSON",
+            _ => return false,
+        };
+        let span = self.span(line.clone());
+        self.report(Diagnostic::new(Code::Syntax, span, message).help("remove the line"));
+        self.overwrite(line.clone(), "", " ");
+        true
+    }
+
     fn colon(&mut self, line: &Range<usize>) -> bool {
         let Some(diagnostic) = lines::bad_colon(self.file, line.start, &self.patched[line.clone()]) else {
             return false;
         };
         let mut colon = diagnostic.span.range();
-        // A full-width colon has the bytes for a colon and a space. A narrow one has to take them from the value.
+        // A wide character has the bytes for a colon and a space. A lone colon has to take them from the value.
         if colon.len() == 1 {
             colon.end = line.end;
             self.lose(colon.start);
