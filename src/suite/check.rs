@@ -79,7 +79,10 @@ impl Check {
         let is_quiet = self.format != Format::Human || self.only_suites && compilation.diagnostics.is_empty();
         let code = if compilation.has_errors() { ExitCode::from(crate::REFUSED) } else { ExitCode::SUCCESS };
         let needs_plan = lists_cases || self.env.is_some() && !self.only_suites;
-        if let Some(plan) = needs_plan.then(|| compilation.into_plan()).flatten() {
+        if !needs_plan {
+            // The process is about to end, and freeing a large suite piece by piece is a sixth of checking it.
+            std::mem::forget(compilation);
+        } else if let Some(plan) = compilation.into_plan() {
             select::require_environment(&plan, self.env.as_deref())?;
             if lists_cases && !is_quiet {
                 print(&list::human(&plan, &plan.listed_cases(self.env.as_deref())?))?;

@@ -10,6 +10,7 @@ mod step;
 mod text;
 mod traps;
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -19,6 +20,7 @@ pub(crate) use fields::{Checked, Fields};
 pub(crate) use text::{constant, saved_in, with_holes};
 
 use crate::diagnostic::{Code, Diagnostic};
+use crate::expr::Template;
 use crate::keys::Kind;
 use crate::plan::{Owner, Position};
 use crate::source::Span;
@@ -40,6 +42,8 @@ pub(crate) struct Reader<'a> {
     /// The case or preset that is being read, and how often each of its sentences has come.
     owner: Owner,
     occurrences: HashMap<&'a str, u32>,
+    /// Suites repeat their texts, so each is parsed and stored once.
+    templates: HashMap<Cow<'a, str>, Template>,
     /// Inside `attrs`, where `{name}` reads one of `saved_names`.
     in_attrs: bool,
     saved_names: OnceCell<HashSet<&'a str>>,
@@ -58,6 +62,7 @@ impl<'a> Reader<'a> {
             flow: Vec::new(),
             owner: Owner::Case(String::new()),
             occurrences: HashMap::new(),
+            templates: HashMap::new(),
             in_attrs: false,
             saved_names: OnceCell::new(),
         }
@@ -107,7 +112,7 @@ impl<'a> Reader<'a> {
     }
 
     fn position(&self, node: &Node) -> Position {
-        let width = self.source[node.span.range()].chars().take_while(|&c| c != '\n' && c != '\r').count();
+        let width = self.source[node.span.range()].lines().next().unwrap_or_default().chars().count();
         Position { file: node.span.file(), line: node.line, column: node.column, width: width as u32 }
     }
 

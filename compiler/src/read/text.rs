@@ -1,6 +1,7 @@
 //! Templates, expressions and values.
 
 use std::borrow::Cow;
+use std::collections::hash_map::Entry;
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
@@ -57,9 +58,12 @@ impl<'a> Reader<'a> {
     }
 
     /// `text` is the node's, perhaps without the space around it.
-    pub(super) fn template_of(&mut self, node: &Node, text: &str) -> Option<Template> {
+    pub(super) fn template_of(&mut self, node: &Node, text: &'a str) -> Option<Template> {
         let text = if self.in_attrs && text.contains('{') { self.with_saved_holes(node, text) } else { text.into() };
-        let template = Template::parse(&text);
+        let template = match self.templates.entry(text.clone()) {
+            Entry::Occupied(known) => Ok(known.get().clone()),
+            Entry::Vacant(slot) => Template::parse(&text).map(|template| slot.insert(template).clone()),
+        };
         if template.as_ref().is_ok_and(|template| template.as_literal().is_some()) {
             return template.ok();
         }

@@ -53,3 +53,11 @@ fn too_many_cases() {
     let codes = |cases| project(cases).file("rows.csv", lines(1001, |n| format!("r{n}"))).codes();
     assert_eq!((codes(1000), codes(1001)), (vec![], vec!["limit"]));
 }
+
+#[test]
+fn a_list_that_is_too_long() {
+    let items = limits::CASES + 1;
+    for text in [format!("cases:\n{}", "- a:\n  - b\n".repeat(items)), format!("[{}0]", "0,".repeat(items - 1))] {
+        assert_eq!(suite(text).codes(), ["limit"]);
+    }
+}

@@ -86,6 +86,10 @@ fn refuse(span: Span, message: String) -> Stop {
     Stop::Refused(Box::new(Diagnostic::new(Code::Limit, span, message)))
 }
 
+pub(super) fn too_long(span: Span) -> Diagnostic {
+    Diagnostic::new(Code::Limit, span, format!("a list here has more than {} items", limits::CASES))
+}
+
 fn too_deep(span: Span) -> Stop {
     refuse(span, format!("lists and mappings are nested more than {} deep", limits::NESTING))
 }
@@ -189,7 +193,7 @@ impl Builder<'_> {
         parent.so_far.node.span = parent.so_far.node.span.to(span);
         self.children.push(value.node);
         if self.children.len() - parent.first_child > limits::CASES {
-            return Err(refuse(span, format!("a list or mapping holds more than {} values", limits::CASES)));
+            return Err(Stop::Refused(Box::new(too_long(span))));
         }
         Ok(())
     }

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
+use serde::de::IgnoredAny;
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Span;
@@ -38,6 +39,26 @@ pub(super) fn margin(line: &str) -> usize {
 /// The lines of `text`, each with its offset and its line break.
 pub(super) fn located(text: &str) -> impl Iterator<Item = (usize, &str)> {
     text.split_inclusive('\n').scan(0, |start, line| Some((std::mem::replace(start, *start + line.len()), line)))
+}
+
+/// Whether a list has more than `most` items, as far as that shows in a tenth of the time that parsing takes.
+pub(super) fn has_longer_list(text: &str, most: usize) -> bool {
+    if text.len() < 2 * most {
+        return false;
+    }
+    // For each list that is open, its indentation and its items so far.
+    let mut open: Vec<(usize, usize)> = Vec::new();
+    let is_past_the_limit = |line: &str| {
+        let (outer, is_item) = (margin(line), line.trim_start().starts_with("- "));
+        while open.pop_if(|&mut (own, _)| own > outer || own == outer && !is_item).is_some() {}
+        match open.last_mut() {
+            Some((own, items)) if *own == outer => *items += 1,
+            _ => open.extend(is_item.then_some((outer, 1))),
+        }
+        open.last().is_some_and(|&(_, items)| items > most)
+    };
+    serde_json::from_str::<Vec<IgnoredAny>>(text).is_ok_and(|items| items.len() > most)
+        || text.lines().filter(|line| !line.is_empty()).any(is_past_the_limit)
 }
 
 /// `text` as a YAML scalar in quotes.

@@ -3,14 +3,16 @@
 //! The parser stops at its first error. Each error is explained from the text around it, that text is overwritten
 //! byte for byte with something harmless, and the file is parsed again.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use granit_parser::{ErrorKind, ScanError};
 
 use super::Parsed;
-use super::build::{Mask, Stop, build, offset_of};
+use super::build::{Mask, Stop, build, offset_of, too_long};
 use super::lines::{self, FALSE_SPACES, margin};
 use crate::diagnostic::{Code, Diagnostic, Edit};
+use crate::limits;
 use crate::source::Span;
 
 /// Reading on costs a parse for each error, so it ends after this many errors or this many bytes.
@@ -23,6 +25,9 @@ const LONGEST_LINE: usize = 4000;
 
 /// The tree of `text`, which is source number `file`, and all that is wrong with it as YAML.
 pub(crate) fn parse(file: usize, text: &str) -> Parsed {
+    if lines::has_longer_list(text, limits::CASES) {
+        return Parsed { root: None, diagnostics: vec![too_long(Span::new(file, 0..0))], damage: Some(0) };
+    }
     let mut repair = Repair { file, source: text, patched: text.into(), masked: Vec::new(), found: Parsed::default() };
     for _ in 0..(MOST_BYTES / (text.len() + 1)).clamp(1, MOST_ERRORS) {
         match build(file, text, &repair.patched, &repair.masked) {
@@ -43,7 +48,7 @@ pub(crate) fn parse(file: usize, text: &str) -> Parsed {
 struct Repair<'a> {
     file: usize,
     source: &'a str,
-    patched: String,
+    patched: Cow<'a, str>,
     masked: Vec<Mask>,
     found: Parsed,
 }
@@ -88,7 +93,9 @@ impl Repair<'_> {
 
     /// Writes `start`, and then `filler` to the end of the range.
     fn overwrite(&mut self, range: Range<usize>, start: &str, filler: &str) {
-        self.patched.replace_range(range.clone(), &(start.to_owned() + &filler.repeat(range.len() - start.len())));
+        self.patched
+            .to_mut()
+            .replace_range(range.clone(), &(start.to_owned() + &filler.repeat(range.len() - start.len())));
     }
 
     fn lose(&mut self, offset: usize) {
@@ -148,7 +155,7 @@ impl Repair<'_> {
         };
         let mends = |edits: &Vec<Edit>| {
             let text = Edit::apply(self.source, edits);
-            text.len() < MOST_BYTES / 4 && build(self.file, &text, &text, &[]).is_ok()
+            text.len() < MOST_BYTES / 4 && parse(self.file, &text).damage.is_none()
         };
         let what = if width.is_none() { "tabs" } else { "full-width or no-break spaces" };
         let diagnostic = Diagnostic::new(Code::Tab, self.span(first), format!("YAML cannot be indented with {what}"));
