@@ -15,12 +15,21 @@ pub async fn forward(mut input: impl AsyncBufRead + Unpin, mut server: impl Asyn
     let mut was_shut_down = false;
     while let Some(mut body) = read_message(&mut input).await? {
         let request = serde_json::from_slice::<Request>(&body).ok();
-        if request.is_none() && serde_json::from_slice::<Response>(&body).is_err() {
-            body = serde_json::to_vec(&Request::build(UNREADABLE).id(Id::Null).finish())?;
+        let method = request.as_ref().map(Request::method);
+        let stand_in = match method {
+            None if serde_json::from_slice::<Response>(&body).is_err() => Some(Request::build(UNREADABLE).id(Id::Null)),
+            // Some clients give it empty parameters, which tower-lsp-server refuses.
+            Some("shutdown") => {
+                request.as_ref().and_then(Request::id).map(|id| Request::build("shutdown").id(id.clone()))
+            }
+            _ => None,
+        };
+        if let Some(stand_in) = stand_in {
+            body = serde_json::to_vec(&stand_in.finish())?;
         }
         server.write_all(format!("Content-Length: {}\r\n\r\n", body.len()).as_bytes()).await?;
         server.write_all(&body).await?;
-        match request.as_ref().map(Request::method) {
+        match method {
             Some("exit") => break,
             Some("shutdown") => was_shut_down = true,
             _ => {}
@@ -34,11 +43,13 @@ pub async fn forward(mut input: impl AsyncBufRead + Unpin, mut server: impl Asyn
 async fn read_message(input: &mut (impl AsyncBufRead + Unpin)) -> io::Result<Option<Vec<u8>>> {
     let mut length = None;
     loop {
-        let mut header = String::new();
-        if input.read_line(&mut header).await? == 0 {
+        let mut line = Vec::new();
+        if input.read_until(b'\n', &mut line).await? == 0 {
             return Ok(None);
         }
-        if let Some(value) = header.to_ascii_lowercase().strip_prefix("content-length:") {
+        let header = String::from_utf8_lossy(&line).to_ascii_lowercase();
+        // What a wrong length left over of the message before may stand in front of it.
+        if let Some((_, value)) = header.rsplit_once("content-length:") {
             length = value.trim().parse().ok();
         } else if let Some(length) = length.filter(|_| header.trim().is_empty()) {
             let mut body = Vec::new();

@@ -84,12 +84,15 @@ impl Workspace {
 
     /// What the client has not been told yet. A problem in an included, data or lock file is shown in that file.
     pub fn news(&mut self) -> Vec<PublishDiagnosticsParams> {
-        self.checks.retain(|path, _| self.documents.get(path).is_some());
+        let closed = self.checks.extract_if(.., |path, _| self.documents.get(path).is_none()).count();
         let mut due = BTreeSet::new();
         for path in self.documents.paths().cloned().collect::<Vec<_>>() {
             if self.check(&path).is_some_and(|check| !std::mem::replace(&mut check.is_published, true)) {
                 due.insert(path);
             }
+        }
+        if closed == 0 && due.is_empty() {
+            return Vec::new();
         }
         let mut current: BTreeMap<PathBuf, Vec<Diagnostic>> = BTreeMap::new();
         for check in self.checks.values() {

@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::lexer::{holes, written};
+use super::lexer::{Token, holes, written};
 use super::walk::{Holder, Part, Site, walk, walk_file};
-use crate::expr::{Expr, Template, same_name};
+use crate::expr::{Expr, Reference, Template, same_name};
 use crate::keys::Kind;
 use crate::keys::steps::STEPS;
 use crate::read::{saved_in, with_holes};
@@ -117,36 +117,43 @@ impl Finder<'_> {
             }
             _ => return,
         };
-        self.add(site, text, 0..text.len(), role);
+        self.add(site, text, vec![(0..text.len(), role)]);
     }
 
     fn expressions(&mut self, site: &Site, text: &str, is_expression: bool) {
         let is_saved = |name: &str| self.saved.iter().any(|saved| saved.text() == Some(name));
         let text = if site.is_in_attrs() { with_holes(text, is_saved) } else { text.into() };
-        if let Some(Ok(expr)) = is_expression.then(|| Expr::parse(&text)) {
-            return self.reads(site, &text, &expr, 0);
-        }
-        // Hole by hole, so that one which is half typed does not hide the others.
-        for hole in holes(&text) {
-            let (start, end) = (hole[0].range.start, hole[hole.len() - 1].range.end);
-            let template = Template::parse(&format!("{}}}", &text[start..end])).ok();
-            for (offset, expr) in template.iter().flat_map(Template::located_holes) {
-                self.reads(site, &text, expr, start + offset);
-            }
-        }
+        let whole = is_expression.then(|| Expr::parse(&text).ok()).flatten();
+        self.add(site, &text, whole.map_or_else(|| reads_in_holes(&text), |expr| reads(&expr, 0)));
     }
 
-    fn reads(&mut self, site: &Site, text: &str, expr: &Expr, offset: usize) {
-        for read in expr.variables() {
-            let role = if read.is_column { Role::ReadColumn } else { Role::Read };
-            self.add(site, text, offset + read.span.start..offset + read.span.end, role);
-        }
-    }
-
-    /// `range` is in `text`, which is the scalar's.
-    fn add(&mut self, site: &Site, text: &str, range: Range<usize>, role: Role) {
+    /// `text` is the scalar's.
+    fn add(&mut self, site: &Site, text: &str, names: Vec<Found>) {
         let Content::Scalar(_, style) = site.node.content else { return };
-        let span = written(&site.node.locator_of(text, self.source), range.clone(), self.source);
-        self.found.push(Mention { name: text[range].into(), span, style, holder: site.holder.clone(), role });
+        let locator = site.node.locator_of(text, self.source);
+        for (range, role) in names {
+            let span = written(&locator, range.clone(), self.source);
+            self.found.push(Mention { name: text[range].into(), span, style, holder: site.holder.clone(), role });
+        }
     }
+}
+
+/// A name in a scalar's text.
+type Found = (Range<usize>, Role);
+
+/// Hole by hole, so that one which is half typed does not hide the others.
+fn reads_in_holes(text: &str) -> Vec<Found> {
+    let in_hole = |hole: Vec<Token>| {
+        let (start, end) = (hole.first()?.range.start, hole.last()?.range.end);
+        let template = Template::parse(&format!("{}}}", &text[start..end])).ok()?;
+        template.located_holes().next().map(|(offset, expr)| reads(expr, start + offset))
+    };
+    holes(text).into_iter().filter_map(in_hole).flatten().collect()
+}
+
+fn reads(expr: &Expr, offset: usize) -> Vec<Found> {
+    let found = |Reference { span, is_column, .. }| {
+        (offset + span.start..offset + span.end, if is_column { Role::ReadColumn } else { Role::Read })
+    };
+    expr.variables().into_iter().map(found).collect()
 }

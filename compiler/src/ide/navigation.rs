@@ -72,7 +72,8 @@ impl Analysis {
 
     /// The path of the file that a column is in.
     pub(super) fn data_file(&self, column: &Mention) -> Option<&Mention> {
-        self.names().with_role(Role::DataPath).find(|path| column.role == Role::Column && path.span == column.span)
+        let span = (column.role == Role::Column).then_some(column.span)?;
+        self.names().with_role(Role::DataPath).find(|path| path.span == span)
     }
 
     fn file_at(&self, path: &Mention) -> Option<Place> {

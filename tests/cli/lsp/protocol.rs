@@ -6,7 +6,7 @@ use super::{COMMON, with_steps};
 #[test]
 fn the_exit_code_says_whether_the_server_was_shut_down() {
     let mut editor = Editor::on(&[]);
-    assert!(editor.exchange("shutdown", Value::Null).get("error").is_none());
+    assert!(editor.exchange("shutdown", json!({})).get("error").is_none());
     editor.notify("exit", Value::Null);
     assert_eq!(editor.exit_code(), Some(0));
 
