@@ -1,6 +1,7 @@
 //! `run`.
 
 use std::cell::RefCell;
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -53,15 +54,15 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     options.save_mock = args.save_mock;
 
     let results_dir = run::results_dir(&program, &options, &vars)?;
-    if let Some(names) = report::test_plan(&vars)? {
-        program.keep(&names);
-        ensure!(!program.cases.is_empty() || args.select.shard.is_some(), "the Allure test plan selects no case");
+    let last_failed = args.last_failed.then(|| report::last_failed(&results_dir)).transpose()?;
+    if last_failed.as_ref().is_some_and(HashSet::is_empty) {
+        println!("No case failed in the last run.");
+        return Ok(ExitCode::SUCCESS);
     }
-    if args.last_failed {
-        program.keep(&report::last_failed(&results_dir)?);
-        if program.cases.is_empty() {
-            println!("None of these cases failed in the last run.");
-            return Ok(ExitCode::SUCCESS);
+    for (names, chooser) in [(report::test_plan(&vars)?, "the Allure test plan"), (last_failed, "--last-failed")] {
+        if let Some(names) = names {
+            program.keep(&names);
+            ensure!(!program.cases.is_empty() || args.select.shard.is_some(), "{chooser} selects none of these cases");
         }
     }
     let run = Run::prepare(&program, options, vars.clone())?;
