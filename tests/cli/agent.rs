@@ -157,6 +157,13 @@ fn a_step_can_take_several_looks() {
 }
 
 #[test]
+fn a_model_that_gave_up_too_early_is_asked_again() {
+    let project = Project::on_page("<p>Wait</p><script>setTimeout(() => document.body.innerHTML = '<h1>Ready</h1>', 1500)</script>", "- Verify that it is up");
+    project.site.model([Rule::new("", json!([{ "do": "assert_contains", "on": "heading", "value": "Ready" }]))]);
+    project.run("run suite.yaml").exits(0);
+}
+
+#[test]
 fn an_alert_does_not_hide_the_page_from_the_model() {
     let html = r#"<button onclick="alert('Kept')">Keep</button><button onclick="hit('on')">Onward</button>"#;
     let project = Project::on_page(html, "- click: { text: Keep }\n- Carry on from here");

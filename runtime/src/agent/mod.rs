@@ -213,7 +213,7 @@ impl<'a> Agent<'a> {
             Some(_) => Ok(()),
             // The actions of a claim that still lacks its check may run; the check is asked for afterwards.
             None if self.task.is_claim() && !rules::end_in_check(&all) => Ok(()),
-            None if all.is_empty() && !self.task.is_conditional() => Err("it has no action and no check".into()),
+            None if all.is_empty() && !self.task.is_conditional() => Err("it has no action and no check; a step that is already met needs the one that shows it".into()),
             None => rules::keep_to_the_phrase(&all, scene).and_then(|()| rules::respect_values(&all, scene)),
         }
     }

@@ -1,5 +1,7 @@
 //! The steps that ask a model. It proposes; the interpreter acts and decides.
 
+use std::time::{Duration, Instant};
+
 use burunner_compiler::expr::{PageField, Template, Value};
 use burunner_compiler::plan::Action;
 
@@ -11,6 +13,7 @@ use crate::page::{Outline, Page};
 
 /// How many replies in a row may come to nothing.
 const PATIENCE: u32 = 3;
+const GLANCE: Duration = Duration::from_millis(150);
 const JUDGE_ADVICE: &str = "if no check on the page can express this claim, write it as a `judge:` step";
 
 impl<P: Page> Interpreter<'_, P> {
@@ -28,10 +31,7 @@ impl<P: Page> Interpreter<'_, P> {
             let objection = match Reply::read(&self.ask(&question).await?) {
                 None => Objection::Unreadable,
                 Some(reply) if reply.status == Verdict::Failed => {
-                    // The model judged a page that was still changing.
-                    if std::mem::take(&mut may_look_again)
-                        && self.outline().await?.nodes.iter().any(|node| node.changed)
-                    {
+                    if std::mem::take(&mut may_look_again) && self.page_changes().await? {
                         continue;
                     }
                     return Err(advised(
@@ -159,6 +159,18 @@ impl<P: Page> Interpreter<'_, P> {
         self.page.facts(&[PageField::Url], timeout).await?;
         let behind = self.page.outline(timeout).await?;
         Ok(Outline { dialog: behind.dialog.or(outline.dialog), ..behind })
+    }
+
+    /// Whether the page that the model gave up on was still to change.
+    async fn page_changes(&mut self) -> Result<bool, Stop> {
+        let deadline = Instant::now() + self.around.settings.step_timeout;
+        while !self.outline().await?.nodes.iter().any(|node| node.changed) {
+            if Instant::now() >= deadline {
+                return Ok(false);
+            }
+            self.page.pause(GLANCE).await?;
+        }
+        Ok(true)
     }
 
     async fn screenshot(&mut self) -> Result<Vec<u8>, Stop> {
