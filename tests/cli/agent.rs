@@ -158,7 +158,10 @@ fn a_step_can_take_several_looks() {
 
 #[test]
 fn a_model_that_gave_up_too_early_is_asked_again() {
-    let project = Project::on_page("<p>Wait</p><script>setTimeout(() => document.body.innerHTML = '<h1>Ready</h1>', 1500)</script>", "- Verify that it is up");
+    let project = Project::on_page(
+        "<p>Wait</p><script>setTimeout(() => document.body.innerHTML = '<h1>Ready</h1>', 1500)</script>",
+        "- Verify that it is up",
+    );
     project.site.model([Rule::new("", json!([{ "do": "assert_contains", "on": "heading", "value": "Ready" }]))]);
     project.run("run suite.yaml").exits(0);
 }

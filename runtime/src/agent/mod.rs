@@ -137,7 +137,7 @@ impl<'a> Agent<'a> {
             self.repair.iter().map(Repair::advice).chain(self.objection.iter().map(Objection::to_string)).collect();
         let secrets = scene.variables.secrets();
         let (fixed, step, schema) = if scene.settings.model.is_local() {
-            let menu = Menu::new(&view, &self.anchors(scene));
+            let menu = Menu::new(&view, &self.phrases(scene));
             let is_blocked = scene.outline.nodes.is_empty() && scene.outline.dialog.is_some();
             let step = prompt::plain_step(&words::collapse(&self.task.spoken), &secrets);
             (prompt::by_example(), step, schema::closed(&menu, self.task, is_blocked))
@@ -213,7 +213,9 @@ impl<'a> Agent<'a> {
             Some(_) => Ok(()),
             // The actions of a claim that still lacks its check may run; the check is asked for afterwards.
             None if self.task.is_claim() && !rules::end_in_check(&all) => Ok(()),
-            None if all.is_empty() && !self.task.is_conditional() => Err("it has no action and no check; a step that is already met needs the one that shows it".into()),
+            None if all.is_empty() && !self.task.is_conditional() => {
+                Err("it has no action and no check; a step that is already met needs the one that shows it".into())
+            }
             None => rules::keep_to_the_phrase(&all, scene).and_then(|()| rules::respect_values(&all, scene)),
         }
     }
@@ -235,16 +237,23 @@ impl<'a> Agent<'a> {
         self.repair.as_ref().map_or(&[], |repair| &repair.replayed)
     }
 
-    /// The texts that may name the row of a target, the surest first.
+    /// The texts that may name the row of a target, the surest first. "Pay for the order" does not name `Order`.
     fn anchors(&self, scene: &Scene) -> Vec<String> {
         let recorded = self.repair.iter().flat_map(Repair::anchors).map(|anchor| scene.render(anchor));
+        let named = relevance::named_in(&self.task.spoken, &scene.outline.nodes).into_iter();
+        let spelled_alike = named.filter(|name| self.task.spoken.contains(name)).map(String::from);
+        recorded.chain(self.task.given()).chain(spelled_alike).collect()
+    }
+
+    /// The texts whose lines the model must see.
+    fn phrases(&self, scene: &Scene) -> Vec<String> {
         let named = relevance::named_in(&self.task.spoken, &scene.outline.nodes).into_iter().map(String::from);
-        recorded.chain(self.task.given()).chain(named).collect()
+        let phrases = self.sought.iter().cloned().chain(self.anchors(scene)).chain(named);
+        BTreeSet::from_iter(phrases).into_iter().filter(|phrase| !phrase.is_empty()).collect()
     }
 
     fn view<'o>(&self, scene: &Scene<'o>) -> View<'o> {
-        let phrases: Vec<String> =
-            self.sought.iter().cloned().chain(self.anchors(scene)).filter(|it| !it.is_empty()).collect();
+        let phrases: Vec<String> = self.phrases(scene);
         let focus = Focus {
             sentence: &self.task.spoken,
             phrases: &phrases,

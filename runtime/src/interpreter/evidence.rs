@@ -80,7 +80,7 @@ impl<P: Page> Interpreter<'_, P> {
         let (found, wanted) = (self.variables.get(key)?.value, self.term(wanted).await?.value);
         self.transcript.amend(|step| step.name = format!("context_equals: {key} == {}", wanted.repr()));
         let got = format!("got {}", found.repr());
-        Ok(if found.equals(&wanted)? { Ok(got) } else { Err(got) })
+        Ok(if found.equals(&wanted) == Ok(true) { Ok(got) } else { Err(got) })
     }
 
     async fn response(&mut self, url: &Template, method: Option<&str>, status: Option<u16>) -> Result<Finding, Stop> {
