@@ -1,1 +1,49 @@
-//! The example suites and their shop.
+//! The examples run as their README says.
+
+mod changes;
+
+use std::fs;
+use std::path::Path;
+
+use crate::support::Project;
+
+/// A project with a copy of the shop in `shop/`, so that no test can write to the repository.
+fn shop() -> Project {
+    let project = Project::new();
+    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/shop"), &project.path("shop"));
+    project
+}
+
+fn copy(from: &Path, to: &Path) {
+    fs::create_dir(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        if entry.path().is_dir() {
+            copy(&entry.path(), &to.join(entry.file_name()));
+        } else {
+            fs::copy(entry.path(), to.join(entry.file_name())).unwrap();
+        }
+    }
+}
+
+#[test]
+fn the_examples_have_no_warning_and_need_no_model() {
+    let project = Project::new();
+    let examples = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples");
+    project.finish(project.command("check --strict --frozen").arg(examples)).exits(0);
+}
+
+#[test]
+fn every_case_passes_with_evidence_and_without_a_key() {
+    let project = shop();
+    let mut command = project.command("run shop --frozen --require-evidence");
+    let outcome = project.finish(command.env_remove("BURUNNER_LLM_API_KEY")).exits(0).never_says("kettle-42");
+    assert_eq!(outcome.statuses(), ["passed"; 12]);
+}
+
+#[test]
+fn the_flow_is_verified_by_its_mock_and_by_the_browser() {
+    let project = shop();
+    project.run("dryrun shop/flow.json --mock shop/flow.mock.json").exits(0).says("clicks: 2");
+    project.run("verify shop/flow.json --mock shop/flow.mock.json").exits(0).says("\nVERIFIED");
+    project.run("verify shop/flow.json").exits(0).says("\nVERIFIED");
+}
