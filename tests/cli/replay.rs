@@ -87,6 +87,13 @@ fn dates_and_order_numbers_are_checked_by_pattern() {
 }
 
 #[test]
+fn a_recording_that_lost_its_check_passes_nothing() {
+    let project = Project::on_page("<h1>Done</h1>", "- Verify that it is over");
+    let lock = "version: 1\nrecordings: [{ case: case, sentence: Verify that it is over, steps: [press: Tab] }]";
+    project.file("suite.lock", lock).run("run suite.yaml --frozen").exits(1).says("has to end in a check");
+}
+
+#[test]
 fn an_empty_value_does_not_pass_a_recorded_check() {
     let project = rows("[{ word: Hello }, { word: '' }]", "['Verify that the headline has ${word}']");
     project

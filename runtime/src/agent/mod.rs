@@ -211,21 +211,16 @@ impl<'a> Agent<'a> {
             _ if status != Verdict::Done => Ok(()),
             Some(repair) if repair.matched(&all) == 0 => Err("it does not do the action whose target is gone".into()),
             Some(_) => Ok(()),
-            // The actions of a claim that still lacks its check may run; the check is asked for afterwards.
-            None if self.task.is_claim() && !rules::end_in_check(&all) => Ok(()),
-            None if all.is_empty() && !self.task.is_conditional() => {
-                Err("it has no action and no check; a step that is already met needs the one that shows it".into())
-            }
+            // What there is may run; the rest is asked for afterwards.
+            None if self.task.shortfall(&all).is_some() => Ok(()),
             None => rules::keep_to_the_phrase(&all, scene).and_then(|()| rules::respect_values(&all, scene)),
         }
     }
 
     /// Whether the sentence may pass, now that the model calls it done.
     pub fn finished(&self) -> Result<(), Objection> {
-        if self.repair.is_none() && self.task.is_claim() && !rules::end_in_check(&self.done) {
-            return Err("the step claims something, so it has to end in a check".to_owned().into());
-        }
-        Ok(())
+        let shortfall = self.task.shortfall(&self.done).filter(|_| self.repair.is_none());
+        shortfall.map_or(Ok(()), |why| Err(why.to_owned().into()))
     }
 
     /// How many recorded actions the repair has taken the place of.

@@ -92,11 +92,6 @@ pub fn keep_to_the_phrase(actions: &[Action], scene: &Scene) -> Result<(), Strin
     }
 }
 
-/// Whether the last thing that `actions` do is a check.
-pub fn end_in_check(actions: &[Action]) -> bool {
-    actions.iter().rfind(|action| action.is_check() || operates(action)).is_some_and(Action::is_check)
-}
-
 /// Whether `actions`, all that a sentence comes to, do justice to the values that it gives.
 pub fn respect_values(actions: &[Action], scene: &Scene) -> Result<(), String> {
     if let Some(claim) = literal::claimed(scene.task.sentence) {

@@ -34,6 +34,16 @@ impl<'a> Task<'a> {
         literal::is_conditional(self.sentence)
     }
 
+    /// Why the sentence cannot pass on these actions, even if they all work.
+    pub fn shortfall(&self, actions: &[Action]) -> Option<&'static str> {
+        let last = actions.iter().rfind(|action| action.is_check() || operates(action));
+        if self.is_claim() && !last.is_some_and(Action::is_check) {
+            return Some("the step claims something, so it has to end in a check");
+        }
+        (actions.is_empty() && !self.is_conditional())
+            .then_some("it has no action and no check; a step that is already met needs the one that shows it")
+    }
+
     /// Whether a model may look for another target. It may not for what a verdict rests on.
     pub fn may_find_anew(&self, action: &Action) -> bool {
         let operates = match action {

@@ -31,21 +31,25 @@ impl<P: Page> Interpreter<'_, P> {
         if let Some(recording) = recordings.find(occasion) {
             return self.replay(task, occasion, recording).await;
         }
-        if !task.literal.is_empty() && self.literally(task).await? {
-            return Ok(None);
-        }
+        let miss = match task.literal.as_slice() {
+            [] => None,
+            _ => match self.literally(task).await? {
+                None => return Ok(None),
+                miss => miss,
+            },
+        };
         let _turn = recordings.take_turn(occasion).await;
         if let Some(recording) = recordings.find(occasion) {
             return self.replay(task, occasion, recording).await;
         }
         self.go_by(Way::Model);
         let mut agent = Agent::new(task, self.mentioned.clone(), None);
-        self.consult(&mut agent).await?;
+        self.consult(&mut agent).await.map_err(|stop| stop.after(miss))?;
         Ok(self.record(occasion, &agent, agent.done.clone(), RecordingScope::default()))
     }
 
-    /// False when the page has no one such element, and the model is to take over.
-    async fn literally(&mut self, task: &Task<'_>) -> Result<bool, Stop> {
+    /// Gives what went wrong when the page has no one such element, and the model is to take over.
+    async fn literally(&mut self, task: &Task<'_>) -> Result<Option<String>, Stop> {
         let actions = &task.literal;
         self.go_by(Way::Literal);
         for (index, action) in actions.iter().enumerate() {
@@ -56,10 +60,9 @@ impl<P: Page> Interpreter<'_, P> {
             if !(stop.is_miss() && task.may_find_anew(action) && can_start_anew) {
                 return Err(stop);
             }
-            self.hand_over(stop)?;
-            return Ok(false);
+            return self.hand_over(stop).map(Some);
         }
-        Ok(true)
+        Ok(None)
     }
 
     async fn replay(
@@ -69,6 +72,9 @@ impl<P: Page> Interpreter<'_, P> {
         recording: Recording,
     ) -> Result<Option<Recording>, Stop> {
         self.go_by(Way::Replayed);
+        if let Some(why) = task.shortfall(&recording.steps) {
+            return Err(Stop::untrue(format!("the recording is not enough: {why}")).with_help("run with --update"));
+        }
         let mut rest = VecDeque::from(recording.steps.clone());
         let mut done = Vec::new();
         let mut healer: Option<Agent> = None;
@@ -78,12 +84,12 @@ impl<P: Page> Interpreter<'_, P> {
                 Ok(Outcome::PassedOver) if done.is_empty() && task.is_conditional() => break,
                 Ok(_) => done.extend(rest.pop_front()),
                 Err(stop) if stop.cause == Cause::Absent && task.may_find_anew(action) => {
-                    self.hand_over(stop)?;
+                    let miss = self.hand_over(stop)?;
                     self.go_by(Way::Healed);
                     let repair = Repair::new(done.clone(), rest.make_contiguous());
                     let mut agent = Agent::new(task, self.mentioned.clone(), Some(repair));
                     agent.inherit(healer.take());
-                    self.consult(&mut agent).await?;
+                    self.consult(&mut agent).await.map_err(|stop| stop.after(Some(miss)))?;
                     rest.drain(..agent.replaced());
                     done.extend(agent.done.clone());
                     healer = Some(agent);
@@ -109,12 +115,12 @@ impl<P: Page> Interpreter<'_, P> {
         Ok(outcome)
     }
 
-    /// Gives up on an action in favour of the model, if there is one to ask.
-    fn hand_over(&mut self, stop: Stop) -> Result<(), Stop> {
+    /// Gives up on an action in favour of the model, if there is one to ask, and gives what went wrong.
+    fn hand_over(&mut self, stop: Stop) -> Result<String, Stop> {
         match (self.around.oracle, self.around.settings.model.ready()) {
             (Oracle::Model(_), Ok(())) => {
                 self.transcript.pass_over(&stop.summary());
-                Ok(())
+                Ok(stop.summary())
             }
             (Oracle::Model(_), Err(error)) => Err(stop.with_help(format!("a model could look for it, but {error}"))),
             (Oracle::Nobody, _) => {

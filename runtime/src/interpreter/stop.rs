@@ -53,6 +53,12 @@ impl Stop {
         self
     }
 
+    /// Adds the miss that the model was asked to make up for.
+    pub fn after(mut self, miss: Option<String>) -> Self {
+        self.failure.causes.extend(miss);
+        self
+    }
+
     /// Whether another way to do the same thing might work.
     pub fn is_miss(&self) -> bool {
         matches!(self.cause, Cause::Absent | Cause::Obstructed)
