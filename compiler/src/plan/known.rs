@@ -53,14 +53,14 @@ impl<'a> Known<'a> {
 
 impl Scope for Known<'_> {
     fn variable(&self, name: &str) -> Result<Value, EvalError> {
-        if self.saved.contains(name) {
+        if self.saved.contains(name) || self.script.variables.get(name).is_some_and(|variable| variable.secret) {
             return Err(EvalError::unknown());
         }
         if let Some(cell) = self.row.and_then(|row| row.field(name)) {
             return Ok(cell.clone());
         }
         let Some((name, variable)) = self.script.variables.get_key_value(name) else { return self.absent.clone() };
-        if variable.secret || self.depth.get() > limits::NESTING {
+        if self.depth.get() > limits::NESTING {
             return Err(EvalError::unknown());
         }
         if let Some(value) = self.values.borrow().get(name.as_str()) {

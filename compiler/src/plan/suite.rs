@@ -22,14 +22,15 @@ pub(crate) struct Layer {
 }
 
 impl Layer {
-    /// This layer with a stronger one over it.
+    /// This layer with a stronger one over it. A name that is a secret stays one.
     pub fn under(mut self, stronger: &Self) -> Self {
         if let Some(config) = stronger.config.clone() {
             self.config = Some(Box::new(config.or(&self.config())));
         }
         self.cookies.extend_from_slice(&stronger.cookies);
-        if !stronger.variables.is_empty() {
-            Arc::make_mut(&mut self.variables).extend((*stronger.variables).clone());
+        for (name, variable) in stronger.variables.iter() {
+            let secret = variable.secret || self.variables.get(name).is_some_and(|weaker| weaker.secret);
+            Arc::make_mut(&mut self.variables).insert(name.clone(), Variable { secret, ..variable.clone() });
         }
         self
     }

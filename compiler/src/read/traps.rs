@@ -83,6 +83,7 @@ impl Reader<'_> {
         let start = key.span.range().start;
         let colon = key.span.range().end + self.source[key.span.range().end..].find(':')?;
         let span = Span::new(node.span.file(), start..value.span.range().end.max(colon + 1));
+        let span = self.cramped_comment(span.file(), span.range().end).map_or(span, |comment| span.to(comment));
         let sentence = &self.source[span.range()];
         let message = "YAML reads this sentence as a key and a value, because of its `: `";
         let diagnostic = Diagnostic::new(Code::NeedsQuotes, span, message);

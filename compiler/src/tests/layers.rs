@@ -127,3 +127,10 @@ fn a_default_and_what_another_environment_uses_are_not_unused() {
                 cases: [{ name: c, steps: ['Verify ${host}'] }]";
     assert_eq!((suite(text).rendered(), suite(text).env("dev").rendered()), (String::new(), String::new()));
 }
+
+#[test]
+fn a_secret_stays_one_under_a_stronger_value() {
+    let text =
+        "secrets: { a: x, b: x }\ncases: [{ name: c, variables: { a: y }, data: [{ b: z }], steps: ['${a} ${b}'] }]";
+    assert_eq!(suite(text).listed(), ["c [0]: ${a} ${b}"]);
+}
