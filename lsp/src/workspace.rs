@@ -130,7 +130,10 @@ impl Workspace {
                 diagnostics.extend(analysis.diagnostics().iter().filter_map(placed));
             }
             let check = Check { stamps: files.stamps.into_inner(), analysis, diagnostics, is_published: false };
-            self.checks.insert(path.into(), check);
+            if let Some(stale) = self.checks.insert(path.into(), check) {
+                // Freeing a large file's tree takes a twelfth of the time of an edit, and nobody waits for it.
+                tokio::task::spawn_blocking(|| drop(stale));
+            }
         }
         self.checks.get_mut(path)
     }
