@@ -83,6 +83,8 @@ class Bench:
         self.run(name, path, None)
         sentence = self.pages.heard["task"]
         run = self.run(name, path, sentence)
+        if self.pages.heard.get("task", sentence) != sentence:
+            sys.exit(f"{name} gave another task for the same seed, so it cannot be measured")
         solved = self.is_rewarded()
         # A case that did not pass has no recording.
         replayed = solved and run.status == "passed" and self.run(name, path, sentence, "--frozen").status == "passed"

@@ -42,6 +42,9 @@ class Handler(SimpleHTTPRequestHandler):
         elif file.suffix == ".html" and file.exists():
             episode = b'<script type="module">' + (HERE / "episode.js").read_bytes() + b"</script>"
             self.send_page(file.read_bytes() + episode)
+        elif file.name == "core.js":
+            # Seeding the episode alone does not make every page repeatable.
+            self.send_page(file.read_bytes() + b"\nMath.seedrandom(0);", "text/javascript")
         else:
             super().do_GET()
 
@@ -49,9 +52,9 @@ class Handler(SimpleHTTPRequestHandler):
         self.server.heard[self.path.lstrip("/")] = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.send_page(b"")
 
-    def send_page(self, body: bytes) -> None:
+    def send_page(self, body: bytes, media_type: str = "text/html") -> None:
         self.send_response(200)
-        self.send_header("Content-Type", "text/html; charset=utf-8")
+        self.send_header("Content-Type", f"{media_type}; charset=utf-8")
         self.end_headers()
         self.wfile.write(body)
 
