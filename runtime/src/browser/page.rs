@@ -132,7 +132,7 @@ impl Page for BrowserPage {
     }
 
     async fn outline(&mut self, timeout: Duration) -> Result<Outline, Fault> {
-        self.allow(timeout);
+        self.settle(timeout).await?;
         let (outline, origins) = self.read_outline().await?;
         self.origins = origins;
         Ok(outline)

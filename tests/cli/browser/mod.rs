@@ -1,1 +1,35 @@
-//! Typed steps against pages that break naive automation.
+//! Typed steps in real Chromium, on pages that break naive automation.
+
+mod actions;
+mod checks;
+mod faults;
+mod fields;
+mod frames;
+mod outline;
+mod sessions;
+mod tabs;
+mod targets;
+
+use crate::support::{Outcome, Project};
+
+impl Project {
+    /// Runs the suite, which must pass, and compares what the pages reported.
+    #[track_caller]
+    fn passes_with(&self, hits: &[&str]) -> Outcome {
+        let outcome = self.run("run suite.yaml").exits(0);
+        assert_eq!(self.site.hits(), hits);
+        outcome
+    }
+
+    /// Runs the suite, whose last step must fail with `words` and without any effect on the page.
+    #[track_caller]
+    fn fails_with(&self, words: &str) -> Outcome {
+        self.file("suite.yaml", &self.read("suite.yaml").replace("step_timeout: 3", "step_timeout: 1"));
+        let outcome = self.run("run suite.yaml").exits(1).says(words);
+        assert_eq!(outcome.statuses(), ["failed"], "{}", outcome.said());
+        let steps = outcome.results[0]["steps"].as_array().unwrap();
+        assert_eq!(steps.last().unwrap()["status"], "failed", "{}", outcome.said());
+        assert_eq!(self.site.hits(), [""; 0]);
+        outcome
+    }
+}
