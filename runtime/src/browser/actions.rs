@@ -107,6 +107,7 @@ impl BrowserPage {
     pub(super) fn begin_action(&self) {
         let mut state = self.context.state.borrow_mut();
         state.traffic.begin_action();
+        state.accepted_alerts.clear();
         for world in state.frames.values().filter_map(|frame| frame.world.as_ref()) {
             drop(world.call::<()>("forgetToasts", json!([])));
         }

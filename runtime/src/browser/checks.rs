@@ -118,8 +118,13 @@ impl BrowserPage {
             }
             let has_lasted = quiet_since.elapsed() >= ABSENCE;
             let findings = self.find(target, "").await?;
-            if findings.count > 0 || has_lasted {
+            if findings.count > 0 {
                 return Ok(findings);
+            }
+            if has_lasted {
+                let Some(request) = self.context.state.borrow().traffic.owed_answer() else { return Ok(findings) };
+                let why = format!("cannot tell whether {target} stays away: {request} has not been answered");
+                return Err(Obstacle::Passing(Fault::Refused(why)));
             }
             tokio::time::sleep(ABSENCE / 10).await;
         }
@@ -142,6 +147,7 @@ impl BrowserPage {
             facts.text = format!("{}\n{}", facts.text, inner.text);
             facts.vanished.extend(inner.vanished);
         }
+        facts.vanished.extend(self.context.state.borrow().accepted_alerts.iter().cloned());
         Ok(Facts { url: facts.url, title: facts.title, text: facts.text, vanished: facts.vanished.join("\n") })
     }
 }

@@ -130,7 +130,7 @@ impl Context {
             max_post_data_size: Some(1),
             ..Default::default()
         });
-        send!(script::installation());
+        send!(script::installation(!(is_tab && self.state.borrow().expects_loading_tab())));
         send!(auto_attach("iframe"));
         let ContextOptions { viewport, locale, timezone, ignore_https_errors } = self.options.clone();
         if let (true, Some(Viewport { width, height })) = (is_tab, viewport) {

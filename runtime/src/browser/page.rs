@@ -132,7 +132,7 @@ impl Page for BrowserPage {
     }
 
     async fn outline(&mut self, timeout: Duration) -> Result<Outline, Fault> {
-        self.settle(timeout).await?;
+        self.allow(timeout);
         let (outline, origins) = self.read_outline().await?;
         self.origins = origins;
         Ok(outline)

@@ -84,6 +84,10 @@ impl Process {
         if rustix::process::geteuid().is_root() {
             command.arg("--no-sandbox");
         }
+        // In any other encoding the browser cannot open a file with a Chinese name.
+        if cfg!(target_os = "linux") {
+            command.env("LC_ALL", "C.UTF-8");
+        }
         let ((its_input, commands), (messages, its_output)) = (io::pipe()?, io::pipe()?);
         let ends = [(its_input.into(), 3), (its_output.into(), 4)];
         let ends = ends.map(|(parent_fd, child_fd)| FdMapping { parent_fd, child_fd });

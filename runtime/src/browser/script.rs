@@ -23,10 +23,11 @@ const SOURCE: &str = scripts!(
     "aim" "guard" "fields" "choices" "read" "outline" "describe" "secrets" "storage" "watch"
 );
 
-pub fn installation() -> AddScriptToEvaluateOnNewDocumentParams {
+/// With `at_once`, also in the blank document that a tab starts with.
+pub fn installation(at_once: bool) -> AddScriptToEvaluateOnNewDocumentParams {
     AddScriptToEvaluateOnNewDocumentParams {
         world_name: Some(WORLD.into()),
-        run_immediately: Some(true),
+        run_immediately: Some(at_once),
         ..AddScriptToEvaluateOnNewDocumentParams::new(SOURCE)
     }
 }

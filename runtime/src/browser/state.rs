@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use chromiumoxide::cdp::browser_protocol::page::BringToFrontParams;
+use chromiumoxide::cdp::browser_protocol::target::CloseTargetParams;
 use serde_json::Value;
 
 use super::cdp::Session;
@@ -28,6 +29,8 @@ pub struct State {
     pub frames: HashMap<String, Frame>,
     pub sessions: HashMap<String, Session>,
     pub dialog: Option<Dialog>,
+    /// The alerts that were accepted since the last action. They count as toasts.
+    pub accepted_alerts: Vec<String>,
     pub traffic: Traffic,
     pub journal: Journal,
     /// The parameters of the last event of each kind that a step waits for.
@@ -112,6 +115,10 @@ impl State {
         self.promised_tab.is_some_and(|(at, _)| at.elapsed() < PROMISE)
     }
 
+    pub fn expects_loading_tab(&self) -> bool {
+        self.promised_tab.is_some_and(|(_, will_load)| will_load)
+    }
+
     /// A tab in the background draws no frames, and takes seconds over a click.
     pub fn bring_to_front(&mut self, id: &str) {
         self.tabs.sort_by_key(|tab| tab.id == id);
@@ -150,7 +157,8 @@ impl State {
         self.dialog.take_if(|dialog| is_it(&dialog.session));
         if let Some(index) = self.tabs.iter().position(|tab| is_it(&tab.session)) {
             let closed = self.tabs.remove(index);
-            self.frames.remove(&closed.id);
+            // Its frame stays known, since a download from it may yet be announced.
+            *self.frame(&closed.id) = Frame::default();
             self.traffic.forget_frame(&closed.id, "");
             if index == self.tabs.len() {
                 self.bring_to_front(&closed.opener);
@@ -219,11 +227,16 @@ impl State {
     }
 
     fn fail_load(&mut self, event: &Event) {
-        for frame in self.frames.values_mut() {
+        for (id, frame) in &mut self.frames {
+            // A tab that was opened for a download never gets a document.
+            let empty_tab = self.tabs.iter().find(|tab| tab.id == *id && frame.world.is_none());
             match (&frame.load, event.text("/errorText")) {
                 (Load::Fetching { request, .. }, _) if request != event.text("/requestId") => {}
                 // A download, or an answer without content: the frame stays where it is.
-                (Load::Fetching { .. }, "net::ERR_ABORTED") => frame.load = Load::Done,
+                (Load::Fetching { .. }, "net::ERR_ABORTED") => {
+                    frame.load = if empty_tab.is_some() { Load::Promised(Instant::now()) } else { Load::Done };
+                    empty_tab.inspect(|tab| tab.session.send(CloseTargetParams::new(id.clone())));
+                }
                 // An error status with an empty body is still the application's answer.
                 (_, "net::ERR_HTTP_RESPONSE_CODE_FAILURE") => {}
                 (Load::Fetching { url, .. }, why) => frame.failure = Some(format!("cannot open {url}: {why}")),

@@ -17,10 +17,13 @@ pub struct Traffic {
     last_cause: Option<Instant>,
     /// What the action has asked for so far. To ask for the same again is to poll.
     asked: HashSet<String>,
+    has_loaded_page: bool,
 }
 
 struct Request {
     method: String,
+    /// The method and the address without its query.
+    line: String,
     frame: String,
     loader: String,
     is_consequence: bool,
@@ -31,6 +34,11 @@ impl Traffic {
     pub fn begin_action(&mut self) {
         self.open.values_mut().for_each(|request| request.is_consequence = false);
         self.continue_action();
+        self.has_loaded_page = false;
+        // A long poll is always open, and asks again whenever it likes.
+        self.asked.extend(
+            self.open.values().filter(|it| it.method == "GET" && it.answered.is_none()).map(|it| it.line.clone()),
+        );
     }
 
     /// For a hover or a scroll, which may start requests but does not end the wait for earlier ones.
@@ -41,6 +49,12 @@ impl Traffic {
 
     pub fn is_busy(&self) -> bool {
         self.open.values().any(|it| it.is_consequence && it.answered.is_none_or(|at| at.elapsed() < BODY))
+    }
+
+    /// A request of the last action that has had no answer. One that a page makes as it loads may be a long poll.
+    pub fn owed_answer(&self) -> Option<String> {
+        let unanswered = self.open.values().find(|it| it.is_consequence && it.answered.is_none());
+        unanswered.filter(|_| !self.has_loaded_page).map(|request| request.line.clone())
     }
 
     /// No event ends the requests of a document that has gone.
@@ -79,11 +93,12 @@ impl Traffic {
         if !url.starts_with("http") || loader.is_empty() {
             return;
         }
-        let path = url.split('?').next().unwrap_or_default();
+        let line = format!("{method} {}", url.split('?').next().unwrap_or_default());
+        self.has_loaded_page |= event.text("/type") == "Document";
         let is_consequence = ["Document", "Fetch", "XHR", "Script"].contains(&event.text("/type"))
             && (is_redirect || self.last_cause.is_some_and(|at| at.elapsed() < CONSEQUENCE))
-            && self.asked.insert(format!("{method} {path}"));
-        let request = Request { method, frame, loader, is_consequence, answered: None };
+            && self.asked.insert(line.clone());
+        let request = Request { method, line, frame, loader, is_consequence, answered: None };
         self.open.insert(event.text("/requestId").to_owned(), request);
     }
 }

@@ -90,6 +90,7 @@ impl BrowserPage {
                 return Err(Fault::Refused(format!("the page keeps opening dialogs, such as {dialog}")));
             }
             self.context.state.borrow_mut().journal.notes.push(format!("accepted {dialog}"));
+            self.context.state.borrow_mut().accepted_alerts.push(dialog.message.clone());
             self.close_dialog(&dialog, true, None).await?;
         }
     }

@@ -4,8 +4,9 @@ use crate::support::{Project, Reply};
 
 #[test]
 fn input_events_are_real() {
-    let page = "<div onmouseenter=hit('over') ondblclick=hit('double'+event.isTrusted) oncontextmenu=hit('menu')>Box</div>
-        <input aria-label=Key onkeydown=if(event.ctrlKey&&event.keyCode>64)hit(event.code+event.isTrusted) id=k>";
+    let page =
+        "<div onmouseenter=hit('over') ondblclick=hit('double'+event.isTrusted) oncontextmenu=hit('menu')>Box</div>
+        <input aria-label=Key onkeydown=if(event.ctrlKey&&event.keyCode==65)hit(event.code+event.isTrusted) id=k>";
     let steps = "
         - double_click: { text: Box }
         - right_click: { text: Box }
@@ -66,7 +67,8 @@ fn a_cover_that_the_pointer_itself_brings_up_is_not_clicked() {
 
 #[test]
 fn elements_are_scrolled_clear_of_sticky_bars_and_out_of_panes() {
-    let page = "<style>* { scroll-behavior: smooth }</style><div style='position:fixed;inset:0 0 40% 0;z-index:1'></div>
+    let page =
+        "<style>* { scroll-behavior: smooth }</style><div style='position:fixed;inset:0 0 40% 0;z-index:1'></div>
         <div style=height:2000px></div><div style='height:100px;width:200px;overflow:auto'>
         <button style='margin:900px 0 0 900px' onclick=hit(1)>Deep</button></div><div style=height:2000px></div>
         <p style=width:9em>Some words and <a href=# onclick='hit(2);return false'>a wrapped link</a> more</p>";
@@ -117,7 +119,8 @@ fn history_and_hashes() {
 
 #[test]
 fn a_navigation_that_leads_nowhere_holds_nothing_up() {
-    let page = "<a href=/empty>Empty</a> <a href=/file>File</a> <img src=/never><button onclick=hit(1)>Still here</button>";
+    let page =
+        "<a href=/empty>Empty</a> <a href=/file>File</a> <img src=/never><button onclick=hit(1)>Still here</button>";
     let steps = "
         - click: { text: Empty }
         - click: { text: File }

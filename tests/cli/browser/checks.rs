@@ -32,7 +32,9 @@ fn absence_waits_for_a_chain_of_requests() {
     let page = "<button onclick=\"fetch('/a').then(() => fetch('/b')).then(() => this.after('Failed'))\">Save</button>";
     let project = Project::on_page(page, "- click: { text: Save }\n- assert: { text: Failed, visible: false }");
     project.site.reply("/a", [Reply::new(200, "").after_ms(400)]).reply("/b", [Reply::new(500, "").after_ms(400)]);
-    project.fails_with("Failed");
+    project.run("run suite.yaml").exits(1).says("assertion failed");
+    project.site.reply("/a", [Reply::new(200, "").after_ms(60_000)]);
+    project.fails_with("/a has not been answered");
 }
 
 #[test]
@@ -97,8 +99,14 @@ fn half_an_emoji_hangs_nothing() {
 #[test]
 fn downloads_and_answers_are_evidence() {
     let project = Project::new();
-    project.site.page("/", "<a href=/moved target=_blank>Export</a><button onclick=\"fetch('/api', { method: 'PUT' })\">Send</button>");
-    project.site.reply("/moved", [Reply::new(302, "").header("location", "/file")]).reply("/api", [Reply::new(201, "")]);
+    project.site.page(
+        "/",
+        "<a href=/moved target=_blank>Export</a><button onclick=\"fetch('/api', { method: 'PUT' })\">Send</button>",
+    );
+    project
+        .site
+        .reply("/moved", [Reply::new(302, "").header("location", "/file")])
+        .reply("/api", [Reply::new(201, "")]);
     project.site.reply("/file", [Reply::new(200, "a,b").header("content-disposition", "attachment; filename=a.csv")]);
     let suite = r#"
         - name: case

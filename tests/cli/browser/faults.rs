@@ -13,7 +13,8 @@ fn a_refused_connection_is_an_error() {
 
 #[test]
 fn an_error_status_is_still_an_answer() {
-    let project = Project::on_page("", "- navigate: /missing\n- navigate: /sorry\n- assert: { text: Sorry, visible: true }");
+    let project =
+        Project::on_page("", "- navigate: /missing\n- navigate: /sorry\n- assert: { text: Sorry, visible: true }");
     project.site.reply("/sorry", [Reply::new(500, "Sorry")]);
     project.passes_with(&[]);
 }
@@ -28,7 +29,8 @@ fn a_frozen_or_crashed_page_breaks_only_its_own_case() {
           - { name: frozen, steps: [navigate: /, click: { text: Freeze }, assert: { text: Freeze, visible: true }] }
           - { name: crashed, steps: [navigate: /, navigate: 'chrome://crash', assert: { text: Freeze, visible: false }] }
           - { name: well, steps: [navigate: /, assert: { text: Freeze, visible: true }] }";
-    let outcome = project.file("suite.yaml", suite).run("run suite.yaml").exits(1).says("is frozen").says("page crashed");
+    let outcome =
+        project.file("suite.yaml", suite).run("run suite.yaml").exits(1).says("is frozen").says("page crashed");
     assert_eq!(outcome.statuses(), ["broken", "broken", "passed"]);
 }
 
@@ -68,7 +70,8 @@ mod processes {
     fn browsers(project: &Project) -> Vec<String> {
         let flag = format!("--user-data-dir={}", project.path("tmp").display());
         let processes = fs::read_dir("/proc").unwrap().flatten();
-        let ours = processes.filter(|it| fs::read_to_string(it.path().join("cmdline")).is_ok_and(|line| line.contains(&flag)));
+        let ours =
+            processes.filter(|it| fs::read_to_string(it.path().join("cmdline")).is_ok_and(|line| line.contains(&flag)));
         ours.map(|process| process.file_name().into_string().unwrap()).collect()
     }
 

@@ -39,7 +39,8 @@ fn a_value_that_a_field_cannot_take_is_refused() {
 
 #[test]
 fn a_select_takes_a_label_or_a_value_that_comes_late() {
-    let page = "<label>Size <select id=s onchange=hit(this.value)><option value=s>Small<option value=m>Medium</select></label>
+    let page =
+        "<label>Size <select id=s onchange=hit(this.value)><option value=s>Small<option value=m>Medium</select></label>
         <script>setTimeout(() => s.add(new Option('Large', 'l')), 300)</script>";
     let steps = "
         - select: { label: Size, value: Large }

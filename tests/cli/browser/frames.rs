@@ -2,7 +2,8 @@
 
 use crate::support::{Project, Reply};
 
-const FORM: &str = "<div style=height:500px></div><input aria-label=Card id=c><button onclick=hit(c.value)>Pay</button>";
+const FORM: &str =
+    "<div style=height:500px></div><input aria-label=Card id=c><button onclick=hit(c.value)>Pay</button>";
 
 #[test]
 fn frames_of_other_sites_nested_scaled_and_far_down() {
@@ -22,7 +23,7 @@ fn frames_of_other_sites_nested_scaled_and_far_down() {
 fn frames_that_are_written_sandboxed_or_late() {
     let page = "<iframe id=a srcdoc='<button onclick=parent.hit(1)>Go</button>'></iframe><iframe id=b></iframe>
         <iframe id=c sandbox srcdoc='<label><input type=checkbox>Still</label>'></iframe><iframe id=d></iframe><script>
-        b.contentDocument.write('<body contenteditable onkeyup=parent.hit(this.innerText)>old'); b.contentDocument.close();
+        b.contentDocument.write('<body contenteditable onkeyup=parent.hit(this.innerText)>old');
         setTimeout(() => d.src = '{other}/form', 300)</script>";
     let steps = r##"
         - click: { text: Go, frame: "#a" }
@@ -38,7 +39,11 @@ fn frames_that_are_written_sandboxed_or_late() {
 fn a_frame_is_followed_to_another_site_and_back() {
     let project = Project::on_page("<iframe src=/one></iframe>", &"- click: { text: Next, frame: iframe }\n".repeat(3));
     let link = |to: &str| Reply::html(&format!("<a href={to} onclick=hit(location.pathname)>Next</a>")).after_ms(200);
-    project.site.reply("/one", [link("{other}/two")]).reply("/two", [link("{site}/three")]).reply("/three", [link("#")]);
+    project
+        .site
+        .reply("/one", [link("{other}/two")])
+        .reply("/two", [link("{site}/three")])
+        .reply("/three", [link("#")]);
     project.passes_with(&["/one", "/two", "/three"]);
 }
 

@@ -20,7 +20,8 @@ fn project(suite: &str) -> Project {
 
 #[test]
 fn cases_share_nothing() {
-    project("[{ name: a, steps: [navigate: '{site}/'] }, { name: b, steps: [navigate: '{site}/'] }]").passes_with(&[",,", ",,"]);
+    project("[{ name: a, steps: [navigate: '{site}/'] }, { name: b, steps: [navigate: '{site}/'] }]")
+        .passes_with(&[",,", ",,"]);
 }
 
 #[test]
@@ -38,7 +39,8 @@ fn playwrights_storage_state_is_read() {
     let state = r#"{
         "cookies": [{ "name": "c", "value": "x", "domain": "127.0.0.1", "path": "/", "expires": -1, "httpOnly": false, "secure": false, "sameSite": "Lax" }],
         "origins": [{ "origin": "{site}", "localStorage": [{ "name": "a", "value": "y" }] }] }"#;
-    let project = project("{ config: { storage_state: state.json }, cases: [{ name: a, steps: [navigate: '{site}/report'] }] }");
+    let project =
+        project("{ config: { storage_state: state.json }, cases: [{ name: a, steps: [navigate: '{site}/report'] }] }");
     project.file("state.json", state).passes_with(&["c=x,y,"]);
     assert!(project.site.requests("/").is_empty());
 }
@@ -53,9 +55,13 @@ fn a_profile_is_kept_between_runs() {
 #[test]
 fn viewport_locale_and_time_zone_reach_frames_too() {
     let config = "{ viewport: { width: 400, height: 700 }, locale: de-DE, timezone: Asia/Shanghai }";
-    let project = project(&format!("[{{ name: a, config: {config}, steps: [navigate: '{{site}}/', wait: {{ text: Hi, frame: iframe }}] }}]"));
+    let project = project(&format!(
+        "[{{ name: a, config: {config}, steps: [navigate: '{{site}}/', wait: {{ text: Hi, frame: iframe }}] }}]"
+    ));
     let place = "navigator.language, (1.5).toLocaleString(), new Date(0).getHours()";
-    project.site.page("/", &format!("<script>hit([innerWidth, {place}].join(' '))</script><iframe src={{other}}/in></iframe>"));
+    project
+        .site
+        .page("/", &format!("<script>hit([innerWidth, {place}].join(' '))</script><iframe src={{other}}/in></iframe>"));
     project.site.page("/in", &format!("<script>hit([{place}].join(' '))</script>Hi"));
     project.passes_with(&["400 de-DE 1,5 8", "de-DE 1,5 8"]);
     assert!(project.site.requests("/")[0].headers["accept-language"].to_str().unwrap().starts_with("de-DE"));
@@ -68,7 +74,14 @@ fn a_running_browser_is_used_and_left_running() {
 
     let project = project("[{ name: a, steps: [navigate: '{site}/'] }]");
     let path = std::env::var_os("BURUNNER_BROWSER_PATH").map(Into::into);
-    let launch = Launch { channel: Channel::Chromium, headless: true, path, cdp_url: None, user_data_dir: None, keep_open: false };
+    let launch = Launch {
+        channel: Channel::Chromium,
+        headless: true,
+        path,
+        cdp_url: None,
+        user_data_dir: None,
+        keep_open: false,
+    };
     let mut command = Command::new(locate(&launch).unwrap());
     command.args(["--headless", "--no-sandbox", "--disable-background-networking", "--remote-debugging-port=0"]);
     command.arg(format!("--user-data-dir={}", project.path("theirs").display())).arg("about:blank");
@@ -77,7 +90,8 @@ fn a_running_browser_is_used_and_left_running() {
     let socket = log.find_map(|line| Some(line.strip_prefix("DevTools listening on ")?.to_owned())).unwrap();
     let server = format!("http://{}", socket.split('/').nth(2).unwrap());
 
-    let runs = [socket, server].map(|url| (project.run(&format!("run suite.yaml --cdp-url {url}")), project.site.hits()));
+    let runs =
+        [socket, server].map(|url| (project.run(&format!("run suite.yaml --cdp-url {url}")), project.site.hits()));
     Command::new("kill").args(["-KILL", "--", &format!("-{}", browser.id())]).status().unwrap();
     browser.wait().unwrap();
     for (outcome, hits) in runs {

@@ -4,10 +4,12 @@ use crate::support::{Project, Reply};
 
 #[test]
 fn a_new_tab_is_current_until_it_closes() {
-    for opener in ["<a href={other}/help target=_blank>Help</a>", "<b onclick=open('/help')>Help</b>"] {
+    for opener in ["<a href={other}/help target=_blank>Help</a>", "<b onclick=window.open('/help')>Help</b>"] {
         let page = format!("{opener}<button onclick=hit('home')>OK</button>");
         let project = Project::on_page(&page, "- click: { text: Help }\n- click: { text: OK }\n- click: { text: OK }");
-        project.site.reply("/help", [Reply::html("<button onclick=hit('help');window.close()>OK</button>").after_ms(300)]);
+        project
+            .site
+            .reply("/help", [Reply::html("<button onclick=hit('help');window.close()>OK</button>").after_ms(300)]);
         project.passes_with(&["help", "home"]);
     }
 }
@@ -46,7 +48,9 @@ fn a_dialog_waits_for_the_next_step() {
 #[test]
 fn an_alert_that_no_step_answers_is_accepted() {
     let page = "<script>alert('Welcome')</script><button onclick=\"alert('Done'); hit(1)\">Go</button>";
-    let outcome = Project::on_page(page, "- click: { text: Go }\n- click: { text: Go }").passes_with(&["1", "1"]);
+    let outcome =
+        Project::on_page(page, "- click: { text: Go }\n- assert: '\"Done\" in page.text'\n- click: { text: Go }")
+            .passes_with(&["1", "1"]);
     assert!(outcome.results[0].to_string().contains("Welcome"));
 }
 

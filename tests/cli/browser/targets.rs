@@ -110,7 +110,7 @@ fn near_picks_the_row_and_never_a_neighbour() {
 fn the_only_button_left_still_belongs_to_its_own_row() {
     for list in LISTS {
         println!("{list}");
-        let page = with_buttons(&list.replace("[Kim]", ""));
+        let page = with_buttons(&list.replace("[Kim]", "<i></i>"));
         let steps = "
             - assert: { text: Edit, near: Kim, count: 0 }
             - assert: { text: Edit, near: Max, count: 0 }";

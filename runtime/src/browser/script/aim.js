@@ -64,11 +64,11 @@ const obstructed = (element, cover) => {
  * @param {ScrollLogicalPosition} alignment
  */
 function scrollToElement(element, alignment) {
-  const before = boxOf(element);
-  const box = displayOf(element) === "contents" ? (childrenOf(element)[0] ?? element) : element;
+  const box = [element, ...childrenOf(element), ...lineageOf(element)].find((it) => it.checkVisibility()) ?? element;
+  const before = boxOf(box);
   box.scrollIntoView({ block: alignment, inline: alignment, behavior: "instant" });
   forgetMemos();
-  const hasMoved = boxOf(element).top !== before.top || boxOf(element).left !== before.left || box !== element;
+  const hasMoved = boxOf(box).top !== before.top || boxOf(box).left !== before.left;
   if (hasMoved) noteMotion([]);
   return hasMoved;
 }
@@ -79,14 +79,24 @@ function scrollToElement(element, alignment) {
  * @returns {Point[]}
  */
 function spotsOn(element) {
-  const content = new Range();
-  content.selectNodeContents(element);
-  const boxes = [...(hasArea(element) ? element : content).getClientRects()].filter(isInViewport).slice(0, 4);
+  const boxes = drawnBoxesOf(element).filter(isInViewport).slice(0, 4);
   return boxes.flatMap((box) => {
     const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
     const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
     return SPOTS.map(([across, down]) => ({ x: left + width * across, y: top + height * down }));
   });
+}
+
+/**
+ * An element without a box of its own, such as a slot, is where its content is.
+ * @param {Node} node
+ * @returns {DOMRect[]}
+ */
+function drawnBoxesOf(node) {
+  if (node instanceof Element) return hasArea(node) ? [...node.getClientRects()] : nodesOf(node).flatMap(drawnBoxesOf);
+  const range = new Range();
+  range.selectNode(node);
+  return [...range.getClientRects()];
 }
 
 /**
@@ -97,6 +107,7 @@ function spotsOn(element) {
 function reaches(hit, element) {
   const owner = closest(element, "button, a[href], label, [role=button], [role=link], [role=option], [role=tab]");
   if ([element, faceOf(element), owner].some((box) => box && encloses(box, hit))) return true;
+  if (displayOf(element) === "contents") return lineageOf(element).find((box) => box.checkVisibility()) === hit;
   if (element.matches(NATIVE_FIELD)) {
     const isFlat = boxOf(hit).height <= 2 * boxOf(element).height + 16;
     return controlOf(hit) === element || (isFlat && encloses(frameworkOf(element), hit));
@@ -132,9 +143,9 @@ async function pointThrough(handle, point, mustHit) {
     const hit = elementAt({ x, y });
     if (hit === frame || (hit && !mustHit)) return { x, y };
     cover ??= hit;
-    if (!hit && !alignment) scrollBy({ left: x - innerWidth / 2, top: y - innerHeight / 2, behavior: "instant" });
-    if (!hit && !alignment && boxOf(frame).top !== frame.getBoundingClientRect().top) break;
   }
+  // The frame is taller than the viewport, and the next attempt finds the point in view.
+  if (!cover) scrollBy({ top: boxOf(frame).top + point.y - innerHeight / 2, behavior: "instant" });
   throw obstructed(frame, cover);
 }
 

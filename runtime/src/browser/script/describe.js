@@ -77,7 +77,7 @@ function formsToOperate(element, byText) {
   const role = roleOf(element);
   const isNamed = (/** @type {string | undefined} */ text) => text && text.length <= 120;
   const named = role && !SILENT_ROLES.has(role) ? namesOf(element).reverse().filter(isNamed).map((name) => ({ role, name })) : [];
-  const isField = valueOf(element) !== undefined;
+  const isField = fieldValueOf(element) !== undefined;
   const meant = [...named, ...byLabel(element), ...(isNamed(byText.text) && !isField ? [byText] : []), ...byTestId(element)];
   return [meant, [...byAttribute(element, "title"), ...byAttribute(element, "alt"), ...byMark(element)], [...byClass(element), ...(CONTROL_ROLES.has(role) ? [{ role }] : [])]];
 }
@@ -88,7 +88,7 @@ function formsToOperate(element, byText) {
  * @returns {Target[][]}
  */
 function formsToRead(element, byText) {
-  if (valueOf(element) !== undefined) return formsToOperate(element, byText);
+  if (fieldValueOf(element) !== undefined) return formsToOperate(element, byText);
   const role = roleOf(element);
   const tag = { selector: CSS.escape(element.localName) };
   const byRole = TELLING_ROLES.has(role) ? [/^h\d$/.test(element.localName) ? { role, ...tag } : { role }] : [];

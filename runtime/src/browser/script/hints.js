@@ -18,7 +18,7 @@ function listOf(elements) {
  * @returns {string}
  */
 function hintFor(target) {
-  if (document.readyState === "loading") return "; the page is still loading";
+  if (isLoading()) return "; the page is still loading";
   if (target.within && findAll(target.within).length === 0) return `; its \`within\` matches nothing${hintFor(target.within)}`;
   for (const key of /** @type {const} */ (["nth", "near", "has_text", "within"])) {
     const { [key]: dropped, ...rest } = target;

@@ -56,7 +56,6 @@ async function holdsStill(element) {
     const { x, y } = centreOf(boxOf(element));
     if (Math.hypot(x - before.x, y - before.y) > 0.1) return false;
   } while (lineage.some(wasRestyled) && performance.now() - start < RESTLESS_MS);
-  lastChange = Math.min(lastChange, performance.now());
   return true;
 }
 

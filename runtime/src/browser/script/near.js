@@ -71,22 +71,26 @@ function isInOtherItem(element, anchor, holder) {
  * @param {Element[]} members
  */
 function narrowFlatList(anchor, holder, members) {
+  if (holder.matches(ITEM)) return members;
   const siblings = childrenOf(holder);
   const start = siblings.indexOf(anchor);
-  const isNextAnchor = (/** @type {Element} */ sibling, /** @type {number} */ index) =>
-    index > start && kindOf(sibling) === kindOf(anchor) && proseOf(sibling, anchor) !== "" && !members.some((m) => encloses(sibling, m));
-  const isFlat = isWholePage(holder) || (start >= 0 && anchor.matches("h1, h2, h3, h4, h5, h6, dt, label"));
-  if (holder.matches(ITEM) || (members.length === 1 && !isFlat)) return members;
+  const isLikeAnchor = (/** @type {Element} */ box) =>
+    box !== anchor && kindOf(box) === kindOf(anchor) && textOf(box) !== "" && !members.some((it) => encloses(box, it));
+  const rivals = start < 0 ? [] : siblings.filter(isLikeAnchor);
+  const own = members.filter((it) => shareLine(it, anchor) || !rivals.some((rival) => shareLine(it, rival)));
+  const isFlat = isWholePage(holder) || (rivals.length > 0 && anchor.matches("h1, h2, h3, h4, h5, h6, dt, label"));
+  if (own.length <= 1 && !isFlat) return own;
 
-  const line = boxOf(anchor);
-  const onLine = members.filter((member) => boxOf(member).top < line.bottom - 2 && boxOf(member).bottom > line.top + 2);
-  const end = siblings.findIndex(isNextAnchor);
+  const end = siblings.findIndex((sibling, index) => index > start && rivals.includes(sibling));
   const section = start < 0 ? [] : siblings.slice(start, end < 0 ? undefined : end);
-  const following = members.filter((member) => section.some((sibling) => encloses(sibling, member)));
-  const both = onLine.filter((member) => following.includes(member));
-  const fallback = isWholePage(holder) || (isFlat && end >= 0) ? [] : members;
-  return [both, following, onLine].find((found) => found.length > 0) ?? fallback;
+  const following = own.filter((it) => section.some((sibling) => encloses(sibling, it)));
+  const onLine = own.filter((it) => shareLine(it, anchor));
+  const both = onLine.filter((it) => following.includes(it));
+  return [both, onLine, following].find((found) => found.length > 0) ?? (isFlat ? [] : own);
 }
+
+/** @type {(one: Element, other: Element) => boolean} */
+const shareLine = (one, other) => boxOf(one).top < boxOf(other).bottom - 2 && boxOf(one).bottom > boxOf(other).top + 2;
 
 /**
  * The text of `box` without that of its controls, or of `except`.
@@ -97,10 +101,10 @@ function narrowFlatList(anchor, holder, members) {
 function proseOf(box, except) {
   const ofPart = (/** @type {string | Element} */ part) => {
     if (typeof part === "string") return part;
-    const isAction = part === except || (isControl(part) && roleOf(part) !== "link" && !encloses(part, except));
-    return isAction || !isRendered(part) || (roleOf(part) === "link" && roleOf(except) === "link" && parentOf(part) === parentOf(except))
-      ? ""
-      : proseOf(part, except);
+    // A link may be the row's title, unless it is one of a set of actions.
+    const isTitle = roleOf(part) === "link" && !(roleOf(except) === "link" && parentOf(part) === parentOf(except));
+    const isAction = part === except || (isControl(part) && !isTitle && !encloses(part, except));
+    return isAction || !isRendered(part) ? "" : proseOf(part, except);
   };
   return partsOf(box).map(ofPart).join("");
 }

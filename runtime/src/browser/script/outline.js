@@ -11,7 +11,7 @@ let lastSaid;
 
 /** The lines in document order. `number` is an index for `describe`. */
 function outline() {
-  if (document.readyState === "loading") throw new Obstacle("refused", "the page is still loading");
+  if (isLoading()) throw new Obstacle("refused", "the page is still loading");
   const root = modalDialog(document) ?? document.body ?? document.documentElement;
   const gone = vanishedToasts().map(({ element, text, sightings }) => {
     const role = sightings.find((seen) => ["alert", "status"].includes(seen.role))?.role ?? "text";
@@ -64,7 +64,7 @@ function linesOf(element) {
     if (children.length > 0 && !isText) return [{ element, role: kind, name: "", states: statesOf(element), children }];
     return [{ element, role: kind, name: first?.name ?? (nameOf(element) || iconHint(element)), states: statesOf(element) }];
   }
-  if (role === "progressbar" && isShown(element)) return [{ element, role, name: nameOf(element), value: valueOf(element) }];
+  if (role === "progressbar" && isShown(element)) return [{ element, role, name: nameOf(element), value: fieldValueOf(element) }];
   if (!first) return role === "" && isDropZone(element) ? [{ element, role: "group", name: labelsOf(element)[0] ?? iconHint(element) }] : [];
   const label = element.matches("[aria-label], [aria-labelledby]") ? nameOf(element) : "";
   if (isText && role !== "" && role !== "document" && (!label || label === first.name)) {
@@ -92,7 +92,7 @@ function contentLines(element) {
  * @returns {Line}
  */
 function fieldLine(element) {
-  const [value, role] = [valueOf(element), roleOf(element)];
+  const [value, role] = [fieldValueOf(element), roleOf(element)];
   const type = element instanceof HTMLInputElement && (PICKED_INPUTS.has(element.type) || element.files) ? [element.type] : [];
   return {
     element,
@@ -115,7 +115,7 @@ function controlLine(element, role) {
   if (holdsControls && !isEditingHost(element)) {
     return { element, role, name: labelsOf(element)[0] ?? "", states, children: contentLines(element) };
   }
-  return { element, role, name: name || (FIELD_ROLES.has(role) ? "" : textOf(element) || iconHint(element)), value: valueOf(element) || undefined, states };
+  return { element, role, name: name || (FIELD_ROLES.has(role) ? "" : textOf(element) || iconHint(element)), value: fieldValueOf(element) || undefined, states };
 }
 
 /** @param {Element} element */

@@ -33,12 +33,12 @@ function readingOf(element, target, expected) {
   const isStretch = (/** @type {string | Element} */ part) =>
     typeof part === "string" && target.text !== undefined && isSameText(element, part, target.text);
   const stretch = /** @type {string | undefined} */ (partsOf(element).find(isStretch));
-  const field = controlFitting(element, (other) => valueOf(other) !== undefined);
+  const field = controlFitting(element, (other) => fieldValueOf(other) !== undefined);
   const toggle = controlFitting(element, (other) => checkedOf(other) !== undefined);
   const chosen = field instanceof HTMLSelectElement ? [...field.selectedOptions].map(({ value }) => value) : [];
   return {
-    ...compared(element, valueOf(element) ?? stretch ?? textOf(element), expected),
-    values: field ? [valueOf(field), ...chosen] : [],
+    ...compared(element, fieldValueOf(element) ?? stretch ?? textOf(element), expected),
+    values: field ? [fieldValueOf(field), ...chosen] : [],
     checked: toggle && checkedOf(toggle),
     enabled: !isDisabled(element),
   };
@@ -46,7 +46,7 @@ function readingOf(element, target, expected) {
 
 /** @param {boolean} withText */
 function facts(withText) {
-  if (document.readyState === "loading") throw new Obstacle("refused", "the page is still loading");
+  if (isLoading()) throw new Obstacle("refused", "the page is still loading");
   return {
     url: location.href,
     title: document.title,

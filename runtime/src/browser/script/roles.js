@@ -134,7 +134,7 @@ function placeholderOf(element) {
  * Undefined for what is no field.
  * @param {Element} element
  */
-function valueOf(element) {
+function fieldValueOf(element) {
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(({ label }) => label).join(", ");
   if (element instanceof HTMLTextAreaElement) return element.value;
   if (element instanceof HTMLInputElement && element.matches(NATIVE_FIELD) && checkedOf(element) === undefined) {

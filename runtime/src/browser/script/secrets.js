@@ -37,7 +37,7 @@ function boxesShowing(secret) {
   const letters = [...secret.replaceAll(" ", "")].map((letter) => letter.replace(/[$()*+./?[\\\]^{|}]/, "\\$&"));
   const pattern = new RegExp(letters.join("\\s*"), "giu");
   const fields = allElements().filter((element) => element.matches(NATIVE_FIELD) && !element.matches("[type=password]"));
-  const showing = fields.filter((field) => `${valueOf(field)} ${placeholderOf(field)}`.search(pattern) >= 0);
+  const showing = fields.filter((field) => `${fieldValueOf(field)} ${placeholderOf(field)}`.search(pattern) >= 0);
   const buttons = allElements().filter((element) => element.matches("input") && textOf(element).search(pattern) >= 0);
 
   /** @type {(node: Node) => Text[]} */

@@ -90,7 +90,7 @@ function fittest(elements, verb) {
  * @param {string} verb
  */
 function findFor(target, verb) {
-  if (document.readyState === "loading") throw new Obstacle("absent");
+  if (isLoading()) throw new Obstacle("absent");
   const visible = target.any_of ? fittest(findAll(target), verb) : findAll(target);
   if (visible.length > 0 || ["wait", "scroll", "read"].includes(verb)) return visible;
   return findAll(target, verb === "upload" ? (element) => element.matches("input[type=file]") : awaitsHover);

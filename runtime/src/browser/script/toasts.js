@@ -25,7 +25,7 @@ function forgetToasts() {
 
 /** @param {MutationRecord[]} records */
 function noteSuspects(records) {
-  if (document.readyState === "loading") return;
+  if (isLoading()) return;
   for (const { target, addedNodes, type } of records.slice(-MOST_SUSPECTS)) {
     for (const node of type === "childList" ? [...addedNodes].slice(-MOST_SUSPECTS) : [target]) {
       const element = node instanceof Element ? node : node.parentElement;

@@ -84,8 +84,10 @@ function isWholePage(element) {
 function elementAt({ x, y }) {
   let element = document.elementFromPoint(x, y);
   while (element?.shadowRoot) {
-    const inner = element.shadowRoot.elementFromPoint(x, y);
-    if (!inner || inner === element) break;
+    const root = element.shadowRoot;
+    // Over slotted text, `elementFromPoint` gives the host and not what the slot is in.
+    const inner = [root.elementFromPoint(x, y), ...root.elementsFromPoint(x, y)].find((hit) => hit !== root.host);
+    if (!inner || !encloses(root.host, inner)) break;
     element = inner;
   }
   return element;
@@ -94,3 +96,10 @@ function elementAt({ x, y }) {
 const styleOf = memo((/** @type {Element} */ element) => getComputedStyle(element));
 const displayOf = memo((/** @type {Element} */ element) => styleOf(element).display);
 const boxOf = memo((/** @type {Element} */ element) => element.getBoundingClientRect());
+
+/** A document that a script wrote and never closed stays `loading`, but nothing more will arrive. */
+function isLoading() {
+  if (document.readyState !== "loading") return false;
+  const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  return navigation?.domInteractive === 0 && navigation.name.startsWith("http");
+}
