@@ -1,4 +1,4 @@
-.PHONY: eval demo test lint lint-rust lint-scripts rust node browser
+.PHONY: bench eval demo test lint lint-rust lint-scripts rust node browser
 
 NPM_PACKAGES := node_modules/.package-lock.json
 
@@ -27,6 +27,11 @@ vsix: $(NPM_PACKAGES)
 
 binary: rust
 	cargo build --locked
+
+# The figures of docs/performance.md. For some of them: make bench ARGS="cases outline"
+bench: rust browser $(NPM_PACKAGES)
+	cargo build --locked --release
+	node benches/bench.js target/release/burunner $(ARGS)
 
 # Measures a real model: make eval ARGS="--llm ollama --model smollm2:1.7b"
 eval: rust browser

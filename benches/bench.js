@@ -1,0 +1,150 @@
+// The benchmarks of docs/performance.md. Linux only, because memory is read from /proc.
+// Usage: node benches/bench.js target/release/burunner [NAME…]
+
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { chromium } from "playwright-core";
+import { byTurns, descendants, median, megabytes, timed } from "./measure.js";
+import { serve } from "./site.js";
+
+const ROUNDS = Number(process.env.ROUNDS ?? 5);
+const [binary = "target/release/burunner", ...chosen] = process.argv.slice(2);
+const burunner = path.resolve(binary);
+const findBrowser = "command -v chromium-headless-shell || command -v chromium";
+const browser = process.env.BURUNNER_BROWSER_PATH ?? execFileSync("sh", ["-c", findBrowser], { encoding: "utf8" }).trim();
+const folder = mkdtempSync(path.join(os.tmpdir(), "bench"));
+const site = await serve();
+
+/** @type {(...args: string[]) => string[]} */
+const run = (...args) => [burunner, "run", "suite.yaml", "--browser-path", browser, ...args];
+
+/**
+ * @param {number} count
+ * @param {(number: number) => string[]} stepsOf
+ */
+function writeSuite(count, stepsOf) {
+  const caseOf = (/** @type {number} */ number) =>
+    `  - name: case ${number}\n    steps:\n${stepsOf(number).map((step) => `      - ${step}\n`).join("")}`;
+  const cases = Array.from({ length: count }, (_, number) => caseOf(number)).join("");
+  writeFileSync(path.join(folder, "suite.yaml"), `config: { base_url: "${site.url}" }\ncases:\n${cases}`);
+}
+
+/** @param {number} number */
+function shopping(number) {
+  const item = `Product ${(number * 7) % 60}`;
+  return [
+    "navigate: /",
+    "input: { label: User, value: ann }",
+    "input: { label: Password, value: letmein }",
+    "click: { role: button, name: Log in }",
+    `click: { role: link, name: Add to cart, near: ${item} }`,
+    `assert: { role: status, contains: ${item} is in your cart }`,
+  ];
+}
+
+/**
+ * Opens a page, and then puts ten steps to the model, which has nothing to do for any of them.
+ * @param {string} page
+ */
+async function askAbout(page) {
+  const sentences = Array.from({ length: 10 }, (_, number) => `If offer ${number} is shown, close it`);
+  writeSuite(1, () => [`navigate: ${page}`, ...sentences]);
+  site.questions.length = 0;
+  await timed(run("--update", "--llm", "openai", "--base-url", `${site.url}/v1`, "--api-key", "unused"), folder);
+  rmSync(path.join(folder, "suite.lock"), { force: true });
+  return site.questions;
+}
+
+/** @type {(what: string, unit: string, figures: [number, number], peer: string) => void} */
+const compare = (what, unit, [ours, theirs], peer) =>
+  console.log(`${what}: ${ours.toFixed(2)} ${unit}; ${peer}: ${theirs.toFixed(2)} ${unit}; ratio ${(ours / theirs).toPrecision(2)}`);
+
+/** @type {Record<string, () => Promise<void>>} */
+const BENCHMARKS = {
+  async cases() {
+    writeSuite(20, shopping);
+    for (const workers of ["1", "4"]) {
+      const peer = [process.execPath, path.join(import.meta.dirname, "playwright.js"), browser, site.url, "20", workers];
+      const seconds = await byTurns(ROUNDS, () => timed(run("-p", workers), folder), () => timed(peer, folder));
+      compare(`20 cases at -p ${workers}`, "s", seconds, "Playwright");
+    }
+  },
+
+  async memory() {
+    writeSuite(20, shopping);
+    let peak = 0;
+    await timed(run(), folder, (pid) => (peak = Math.max(peak, megabytes(pid, "status", "VmHWM"))));
+    console.log(`peak memory over 20 cases, without the browser: ${peak.toFixed(1)} MB`);
+  },
+
+  async request() {
+    const sizes = (await askAbout("/products")).map(({ characters }) => characters);
+    console.log(`the largest model request on the 60-row page: ${Math.max(...sizes)} characters`);
+  },
+
+  async outline() {
+    const times = (await askAbout("/large")).map(({ at }) => at);
+    const ours = median(times.slice(1).map((at, index) => at - (times[index] ?? NaN)));
+    const peer = await chromium.launch({ executablePath: browser });
+    const page = await peer.newPage();
+    await page.goto(`${site.url}/large`);
+    const theirs = [];
+    for (let round = 0; round < times.length; round++) {
+      const started = performance.now();
+      await page.locator("body").ariaSnapshot();
+      theirs.push(performance.now() - started);
+    }
+    await peer.close();
+    compare("outline of 5,000 elements", "ms", [ours, median(theirs.slice(1))], "ariaSnapshot");
+  },
+
+  async check() {
+    // Only what `validate` needs is installed, so nothing else of 0.1.0 can run.
+    await timed(["python3", "-m", "venv", "old"], folder);
+    await timed(["old/bin/pip", "install", "--no-deps", "burunner==0.1.0", "pyyaml", "click", "python-dotenv"], folder);
+    writeSuite(10_000, (number) => ["访问 /", "输入用户名 ann", "输入密码", "点击登录按钮", `把商品 ${number} 加入购物车`, `验证页面包含 "${number}"`]);
+    const ours = () => timed([burunner, "check", "suite.yaml"], folder);
+    const seconds = await byTurns(Math.min(ROUNDS, 3), ours, () => timed(["old/bin/burunner", "validate", "suite.yaml"], folder));
+    compare("check of 10,000 cases", "s", seconds, "0.1.0's validate");
+  },
+
+  async dryrun() {
+    const reading = ["extract: { selector: '#total', save_as: total }", "assert: total > 0"];
+    writeSuite(1000, (number) => [...shopping(number).slice(0, 5), ...reading]);
+    writeFileSync(path.join(folder, "mock.json"), JSON.stringify({ data: { "#total": 42 } }));
+    const seconds = [];
+    while (seconds.length < ROUNDS) seconds.push(await timed([burunner, "dryrun", "suite.yaml", "--mock", "mock.json"], folder));
+    console.log(`dry run of 1,000 seven-step flows: ${median(seconds).toFixed(2)} s`);
+  },
+
+  async edit() {
+    execFileSync(process.execPath, [path.join(import.meta.dirname, "edit.js"), burunner], { stdio: "inherit" });
+  },
+
+  async soak() {
+    writeSuite(500, shopping);
+    const [own, browsers] = /** @type {[number[], number[]]} */ ([[], []]);
+    let ticks = 0;
+    const seconds = await timed(run("-p", "4"), folder, (pid) => {
+      if (++ticks % 20 !== 0) return;
+      own.push(megabytes(pid, "status", "VmRSS"));
+      browsers.push(descendants(pid).reduce((sum, child) => sum + megabytes(child, "smaps_rollup", "Pss"), 0));
+    });
+    const byQuarter = (/** @type {number[]} */ samples) =>
+      [0, 1, 2, 3].map((nth) => median(samples.slice((nth * samples.length) / 4, ((nth + 1) * samples.length) / 4)).toFixed(0)).join(", ");
+    console.log(`500 cases at -p 4 passed in ${seconds.toFixed(0)} s`);
+    console.log(`  memory in each quarter of the run: burunner ${byQuarter(own)} MB; the browser ${byQuarter(browsers)} MB`);
+  },
+};
+
+try {
+  for (const name of chosen.length > 0 ? chosen : Object.keys(BENCHMARKS)) {
+    const benchmark = BENCHMARKS[name];
+    if (!benchmark) throw new Error(`no benchmark is named ${name}; there are ${Object.keys(BENCHMARKS).join(", ")}`);
+    await benchmark();
+  }
+} finally {
+  rmSync(folder, { recursive: true });
+}
