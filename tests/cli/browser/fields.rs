@@ -89,6 +89,17 @@ fn a_select_that_the_page_draws_is_opened_and_paged_through() {
 }
 
 #[test]
+fn a_select_whose_input_is_transparent_shows_its_choice() {
+    let page = "<label for=i>Town</label><div onclick='list.hidden = false'><div style='position:absolute;opacity:0;z-index:-1'>
+        <input id=i role=combobox readonly></div><div id=shown>Choose</div></div>
+        <ul id=list hidden><li role=option onclick='shown.textContent = this.textContent; list.hidden = true'>Oslo</ul>";
+    let steps = "
+        - select: { label: Town, value: Oslo }
+        - assert: { label: Town, value: Oslo }";
+    Project::on_page(page, steps).passes_with(&[]);
+}
+
+#[test]
 fn a_file_reaches_a_hidden_input_or_the_chooser_that_a_button_opens() {
     let page = "<script>const report = ({ target: { files: [file] } }) => file.text().then(text => { hit(file.name + text); document.title += 'x' })</script>
         <input id=plain type=file hidden onchange=report(event)>
