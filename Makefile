@@ -1,4 +1,4 @@
-.PHONY: bench eval demo test lint lint-rust lint-scripts rust node browser
+.PHONY: bench eval demo test test-vscode test-neovim test-pre-commit vsix binary lint lint-rust lint-scripts rust node browser
 
 NPM_PACKAGES := node_modules/.package-lock.json
 
