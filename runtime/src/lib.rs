@@ -15,7 +15,7 @@ mod interpreter;
 pub mod mock;
 pub mod model;
 mod needs;
-pub mod page;
+mod page;
 mod patterns;
 pub mod program;
 mod recordings;

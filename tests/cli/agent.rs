@@ -119,6 +119,14 @@ fn a_corrected_model_submits_nothing_twice() {
 }
 
 #[test]
+fn an_action_that_missed_is_not_forgotten() {
+    let project = Project::on_page("<button>Open</button><button disabled>Buy</button>", "- Get hold of one");
+    let (open, buy) = (json!({ "do": "click", "on": "Open" }), json!({ "do": "click", "on": "Buy" }));
+    project.site.model([Rule::new("", json!([open, buy])).once(), Rule::new("", json!([open]))]);
+    project.run("run suite.yaml --step-timeout 0.3").exits(1).says("the action that missed");
+}
+
+#[test]
 fn a_reply_reaches_no_other_variable_file_or_site() {
     let html =
         r#"<input aria-label=Note oninput="hit(value)"><input type=file aria-label=File onchange="hit('file')">"#;

@@ -68,7 +68,9 @@ pub struct Agent<'a> {
     pub done: Vec<Action>,
     /// Where in `done` the actions begin that the model may not know to have worked.
     unsure_from: usize,
-    pub objection: Option<Objection>,
+    objection: Option<Objection>,
+    /// How many actions were done when one last missed.
+    missed_at: Option<usize>,
     /// What the model has asked to see.
     sought: Vec<String>,
     wants_image: bool,
@@ -106,6 +108,7 @@ impl<'a> Agent<'a> {
             done: Vec::new(),
             unsure_from: 0,
             objection: None,
+            missed_at: None,
             sought: Vec::new(),
             wants_image: false,
             doubtful: BTreeSet::new(),
@@ -217,10 +220,19 @@ impl<'a> Agent<'a> {
         }
     }
 
+    /// The next question tells the model of it.
+    pub fn object(&mut self, objection: Objection) {
+        if matches!(objection, Objection::Missed(_)) {
+            self.missed_at = Some(self.done.len());
+        }
+        self.objection = Some(objection);
+    }
+
     /// Whether the sentence may pass, now that the model calls it done.
     pub fn finished(&self) -> Result<(), Objection> {
         let shortfall = self.task.shortfall(&self.done).filter(|_| self.repair.is_none());
-        shortfall.map_or(Ok(()), |why| Err(why.to_owned().into()))
+        let debt = (self.missed_at == Some(self.done.len())).then_some("nothing makes up for the action that missed");
+        debt.or(shortfall).map_or(Ok(()), |why| Err(why.to_owned().into()))
     }
 
     /// How many recorded actions the repair has taken the place of.

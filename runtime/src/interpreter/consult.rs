@@ -56,7 +56,7 @@ impl<P: Page> Interpreter<'_, P> {
                     Objection::Missed(message) => Stop::untrue(message),
                 });
             }
-            agent.objection = Some(objection);
+            agent.object(objection);
         }
     }
 

@@ -16,7 +16,6 @@ pub use outline::{Described, Node, Outline, Purpose};
 ///
 /// An open dialog waits for [`Page::answer_dialog`] or [`Page::outline`]. Any other call accepts an alert, with a note,
 /// and fails on a confirm or prompt.
-#[expect(async_fn_in_trait, reason = "a run has one thread, so no future needs to be `Send`")]
 pub trait Page {
     /// `url` is absolute.
     async fn navigate(&mut self, url: &str, timeout: Duration) -> Result<(), Fault>;
