@@ -65,9 +65,10 @@ pub struct Source {
 
 impl Source {
     pub(crate) fn new(path: PathBuf, text: &str) -> Self {
-        let bytes = text.as_bytes();
-        let breaks = text.match_indices(['\n', '\r']).filter(|&(at, _)| !bytes[at..].starts_with(b"\r\n"));
-        let line_starts = std::iter::once(0).chain(breaks.map(|(at, _)| at as u32 + 1)).collect();
+        let lone_returns = text.match_indices('\r').filter(|&(at, _)| !text[at..].starts_with("\r\n"));
+        let breaks = text.match_indices('\n').chain(lone_returns);
+        let mut line_starts: Vec<u32> = std::iter::once(0).chain(breaks.map(|(at, _)| at as u32 + 1)).collect();
+        line_starts.sort_unstable();
         Self { path, text: text.into(), tree: None, hidden: Vec::new(), line_starts }
     }
 

@@ -31,7 +31,7 @@ fn value(kind: &Kind) -> String {
         Kind::Map(shape) => link(shape),
         Kind::List(item) => format!("a list, each {}", value(item)),
         Kind::Named(item) => format!("names, each with {}", value(item)),
-        Kind::Either(kinds) => kinds.iter().map(value).collect::<Vec<_>>().join(" or "),
+        Kind::Either(kinds) => kinds.iter().map(value).collect::<Vec<_>>().join(", or "),
         _ => kind.describe(),
     }
 }

@@ -58,7 +58,7 @@ pub(super) fn has_longer_list(text: &str, most: usize) -> bool {
         open.last().is_some_and(|&(_, items)| items > most)
     };
     serde_json::from_str::<Vec<IgnoredAny>>(text).is_ok_and(|items| items.len() > most)
-        || text.lines().filter(|line| !line.is_empty()).any(is_past_the_limit)
+        || text.matches('\n').count() >= most && text.lines().filter(|line| !line.is_empty()).any(is_past_the_limit)
 }
 
 /// `text` as a YAML scalar in quotes.
