@@ -13,7 +13,8 @@ const ROUNDS = Number(process.env.ROUNDS ?? 5);
 const [binary = "target/release/burunner", ...chosen] = process.argv.slice(2);
 const burunner = path.resolve(binary);
 const findBrowser = "command -v chromium-headless-shell || command -v chromium";
-const browser = process.env.BURUNNER_BROWSER_PATH ?? execFileSync("sh", ["-c", findBrowser], { encoding: "utf8" }).trim();
+const browser =
+  process.env.BURUNNER_BROWSER_PATH ?? execFileSync("sh", ["-c", findBrowser], { encoding: "utf8" }).trim();
 const folder = mkdtempSync(path.join(os.tmpdir(), "bench"));
 const site = await serve();
 
@@ -26,7 +27,9 @@ const run = (...args) => [burunner, "run", "suite.yaml", "--browser-path", brows
  */
 function writeSuite(count, stepsOf) {
   const caseOf = (/** @type {number} */ number) =>
-    `  - name: case ${number}\n    steps:\n${stepsOf(number).map((step) => `      - ${step}\n`).join("")}`;
+    `  - name: case ${number}\n    steps:\n${stepsOf(number)
+      .map((step) => `      - ${step}\n`)
+      .join("")}`;
   const cases = Array.from({ length: count }, (_, number) => caseOf(number)).join("");
   writeFileSync(path.join(folder, "suite.yaml"), `config: { base_url: "${site.url}" }\ncases:\n${cases}`);
 }
@@ -59,15 +62,28 @@ async function askAbout(page) {
 
 /** @type {(what: string, unit: string, figures: [number, number], peer: string) => void} */
 const compare = (what, unit, [ours, theirs], peer) =>
-  console.log(`${what}: ${ours.toFixed(2)} ${unit}; ${peer}: ${theirs.toFixed(2)} ${unit}; ratio ${(ours / theirs).toPrecision(2)}`);
+  console.log(
+    `${what}: ${ours.toFixed(2)} ${unit}; ${peer}: ${theirs.toFixed(2)} ${unit}; ratio ${(ours / theirs).toPrecision(2)}`,
+  );
 
 /** @type {Record<string, () => Promise<void>>} */
 const BENCHMARKS = {
   async cases() {
     writeSuite(20, shopping);
     for (const workers of ["1", "4"]) {
-      const peer = [process.execPath, path.join(import.meta.dirname, "playwright.js"), browser, site.url, "20", workers];
-      const seconds = await byTurns(ROUNDS, () => timed(run("-p", workers), folder), () => timed(peer, folder));
+      const peer = [
+        process.execPath,
+        path.join(import.meta.dirname, "playwright.js"),
+        browser,
+        site.url,
+        "20",
+        workers,
+      ];
+      const seconds = await byTurns(
+        ROUNDS,
+        () => timed(run("-p", workers), folder),
+        () => timed(peer, folder),
+      );
       compare(`20 cases at -p ${workers}`, "s", seconds, "Playwright");
     }
   },
@@ -104,9 +120,18 @@ const BENCHMARKS = {
     // Only what `validate` needs is installed, so nothing else of 0.1.0 can run.
     await timed(["python3", "-m", "venv", "old"], folder);
     await timed(["old/bin/pip", "install", "--no-deps", "burunner==0.1.0", "pyyaml", "click", "python-dotenv"], folder);
-    writeSuite(10_000, (number) => ["访问 /", "输入用户名 ann", "输入密码", "点击登录按钮", `把商品 ${number} 加入购物车`, `验证页面包含 "${number}"`]);
+    writeSuite(10_000, (number) => [
+      "访问 /",
+      "输入用户名 ann",
+      "输入密码",
+      "点击登录按钮",
+      `把商品 ${number} 加入购物车`,
+      `验证页面包含 "${number}"`,
+    ]);
     const ours = () => timed([burunner, "check", "suite.yaml"], folder);
-    const seconds = await byTurns(Math.min(ROUNDS, 3), ours, () => timed(["old/bin/burunner", "validate", "suite.yaml"], folder));
+    const seconds = await byTurns(Math.min(ROUNDS, 3), ours, () =>
+      timed(["old/bin/burunner", "validate", "suite.yaml"], folder),
+    );
     compare("check of 10,000 cases", "s", seconds, "0.1.0's validate");
   },
 
@@ -115,7 +140,8 @@ const BENCHMARKS = {
     writeSuite(1000, (number) => [...shopping(number).slice(0, 5), ...reading]);
     writeFileSync(path.join(folder, "mock.json"), JSON.stringify({ data: { "#total": 42 } }));
     const seconds = [];
-    while (seconds.length < ROUNDS) seconds.push(await timed([burunner, "dryrun", "suite.yaml", "--mock", "mock.json"], folder));
+    while (seconds.length < ROUNDS)
+      seconds.push(await timed([burunner, "dryrun", "suite.yaml", "--mock", "mock.json"], folder));
     console.log(`dry run of 1,000 seven-step flows: ${median(seconds).toFixed(2)} s`);
   },
 
@@ -133,9 +159,13 @@ const BENCHMARKS = {
       browsers.push(descendants(pid).reduce((sum, child) => sum + megabytes(child, "smaps_rollup", "Pss"), 0));
     });
     const byQuarter = (/** @type {number[]} */ samples) =>
-      [0, 1, 2, 3].map((nth) => median(samples.slice((nth * samples.length) / 4, ((nth + 1) * samples.length) / 4)).toFixed(0)).join(", ");
+      [0, 1, 2, 3]
+        .map((nth) => median(samples.slice((nth * samples.length) / 4, ((nth + 1) * samples.length) / 4)).toFixed(0))
+        .join(", ");
     console.log(`500 cases at -p 4 passed in ${seconds.toFixed(0)} s`);
-    console.log(`  memory in each quarter of the run: burunner ${byQuarter(own)} MB; the browser ${byQuarter(browsers)} MB`);
+    console.log(
+      `  memory in each quarter of the run: burunner ${byQuarter(own)} MB; the browser ${byQuarter(browsers)} MB`,
+    );
   },
 };
 

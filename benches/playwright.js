@@ -18,7 +18,10 @@ async function work() {
     await page.getByRole("button", { name: "Log in" }).click();
     const row = page.getByRole("row").filter({ has: page.getByText(item, { exact: true }) });
     await row.getByRole("link", { name: "Add to cart" }).click();
-    await page.getByRole("status").filter({ hasText: `${item} is in your cart` }).waitFor();
+    await page
+      .getByRole("status")
+      .filter({ hasText: `${item} is in your cart` })
+      .waitFor();
     await context.close();
   }
 }

@@ -29,8 +29,8 @@ impl BrowserPage {
         let previous = self.retry(async || {
             let reading = self.top()?.world.session.call(GetNavigationHistoryParams {});
             let history = self.watch(async { Ok(reading.await?) }).await?;
-            let earlier = history.entries.iter().take(history.current_index.try_into().unwrap_or(0));
-            let previous = earlier.last().filter(|entry| entry.url != "about:blank");
+            let mut earlier = history.entries.iter().take(history.current_index.try_into().unwrap_or(0));
+            let previous = earlier.next_back().filter(|entry| entry.url != "about:blank");
             Ok(previous.ok_or(Fault::Refused("there is no page to go back to".into()))?.id)
         });
         let entry = NavigateToHistoryEntryParams::new(previous.await?);

@@ -3,7 +3,13 @@
 /** Scrolling to another place gets an element out from under a sticky header or footer. */
 const ALIGNMENTS = /** @type {const} */ (["center", "end", "start"]);
 /** Where to try a box, as shares of its width and height. */
-const SPOTS = /** @type {const} */ ([[0.5, 0.5], [0.2, 0.5], [0.8, 0.5], [0.5, 0.2], [0.5, 0.8]]);
+const SPOTS = /** @type {const} */ ([
+  [0.5, 0.5],
+  [0.2, 0.5],
+  [0.8, 0.5],
+  [0.5, 0.2],
+  [0.5, 0.8],
+]);
 
 /**
  * Finds, scrolls to and hit-tests the element that `verb` acts on. There is no point where the verb needs no pointer.
@@ -115,7 +121,12 @@ function reaches(hit, element) {
   // A UI kit's select draws its placeholder over its input, or under it.
   const field = hit.matches("[role=combobox]") ? hit : undefined;
   if (field) return encloses(frameworkOf(field), element);
-  return styleOf(element).pointerEvents === "none" && !isControl(element) && lineageOf(element).slice(1, 3).includes(hit) && !isWholePage(hit);
+  return (
+    styleOf(element).pointerEvents === "none" &&
+    !isControl(element) &&
+    lineageOf(element).slice(1, 3).includes(hit) &&
+    !isWholePage(hit)
+  );
 }
 
 /** @type {(hit: Element, element: Element) => boolean} */

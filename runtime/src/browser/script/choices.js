@@ -29,8 +29,14 @@ function beginSelect(handle, value) {
  */
 function selectNatively(select, value) {
   const options = [...select.options];
-  const option = options.find(({ label }) => isSameText(select, label, value)) ?? options.find((it) => it.value === value);
-  if (!option) throw noSuchOption(select, value, options.map(({ label }) => label));
+  const option =
+    options.find(({ label }) => isSameText(select, label, value)) ?? options.find((it) => it.value === value);
+  if (!option)
+    throw noSuchOption(
+      select,
+      value,
+      options.map(({ label }) => label),
+    );
   if (option.matches(":disabled")) throw new Obstacle("refused", `the option "${option.label}" is disabled`);
   select.focus({ preventScroll: true });
   option.selected = true;
@@ -54,9 +60,15 @@ function shownSinceOpening() {
  */
 async function aimAtOption(handle, value) {
   const control = elementOf(handle);
-  const shown = shownSinceOpening().filter((element) => control.matches("[role=listbox]") ? encloses(control, element) : !encloses(frameworkOf(control), element) || closest(element, OPTION));
+  const shown = shownSinceOpening().filter((element) =>
+    control.matches("[role=listbox]")
+      ? encloses(control, element)
+      : !encloses(frameworkOf(control), element) || closest(element, OPTION),
+  );
   const byText = innermost(shown.filter((element) => hasWholeText(element, value)));
-  const byValue = shown.filter((element) => ["data-value", "value"].some((name) => element.getAttribute(name) === value));
+  const byValue = shown.filter((element) =>
+    ["data-value", "value"].some((name) => element.getAttribute(name) === value),
+  );
   const [option] = [...byText.filter((element) => closest(element, OPTION)), ...byText, ...byValue];
   if (!option) {
     const list = shown.find((box) => box.scrollHeight > box.clientHeight + 20 && styleOf(box).overflowY !== "visible");

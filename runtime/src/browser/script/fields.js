@@ -13,7 +13,8 @@ const PICKED_INPUTS = new Map([
 
 /** @param {Element} element */
 function takesText(element) {
-  const isTextual = element.matches(NATIVE_FIELD) && !element.matches("select, [type=checkbox], [type=radio], [type=file]");
+  const isTextual =
+    element.matches(NATIVE_FIELD) && !element.matches("select, [type=checkbox], [type=radio], [type=file]");
   return isTextual || (element instanceof HTMLElement && element.isContentEditable);
 }
 
@@ -45,7 +46,9 @@ function operandOf(element, verb) {
 function controlFitting(element, fits) {
   const around = [element, controlOf(element), ...lineageOf(element).slice(1, 4)].find((other) => other && fits(other));
   if (around) return around;
-  const inside = descendantsOf(element).filter((inner) => fits(inner) && (isVisible(inner) || inner.matches("[type=file]")));
+  const inside = descendantsOf(element).filter(
+    (inner) => fits(inner) && (isVisible(inner) || inner.matches("[type=file]")),
+  );
   const outermost = inside.filter((inner) => !inside.some((other) => other !== inner && encloses(other, inner)));
   return outermost.length === 1 ? outermost[0] : undefined;
 }
@@ -58,7 +61,8 @@ function controlFitting(element, fits) {
  */
 function beginInput(handle, value) {
   const field = /** @type {HTMLElement} */ (elementOf(handle));
-  if (field.matches("input[readonly], textarea[readonly]")) throw new Obstacle("refused", `${mention(field)} is read-only`);
+  if (field.matches("input[readonly], textarea[readonly]"))
+    throw new Obstacle("refused", `${mention(field)} is read-only`);
   const host = lineageOf(field).find(isEditingHost);
   (host instanceof HTMLElement && !field.matches(NATIVE_FIELD) ? host : field).focus({ preventScroll: true });
   if (!field.matches(":focus") && !host?.matches(":focus") && document.designMode !== "on") {

@@ -1,6 +1,15 @@
 // The page can change between the hit test and the click. The guard swallows a click that would land on something else.
 
-const POINTER_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
+const POINTER_EVENTS = [
+  "pointerdown",
+  "mousedown",
+  "pointerup",
+  "mouseup",
+  "click",
+  "auxclick",
+  "dblclick",
+  "contextmenu",
+];
 
 /** @type {{ element: Element, verdict?: "hit" | "miss" } | undefined} */
 let guarded;

@@ -19,7 +19,8 @@ function listOf(elements) {
  */
 function hintFor(target) {
   if (isLoading()) return "; the page is still loading";
-  if (target.within && findAll(target.within).length === 0) return `; its \`within\` matches nothing${hintFor(target.within)}`;
+  if (target.within && findAll(target.within).length === 0)
+    return `; its \`within\` matches nothing${hintFor(target.within)}`;
   for (const key of /** @type {const} */ (["nth", "near", "has_text", "within"])) {
     const { [key]: dropped, ...rest } = target;
     const found = dropped !== undefined && Object.keys(rest).length > 0 ? findAll(rest) : [];
@@ -37,11 +38,14 @@ function nearestTo(target) {
   const { selector, role, name, label, placeholder, text, test_id, has_text } = target;
   const wanted = name ?? label ?? placeholder ?? text ?? has_text ?? test_id ?? selector ?? "";
   const isOfKind = (/** @type {Element} */ element) =>
-    role === undefined ? (label ?? placeholder) !== undefined && element.matches(NATIVE_FIELD) : roleOf(element) === role;
+    role === undefined
+      ? (label ?? placeholder) !== undefined && element.matches(NATIVE_FIELD)
+      : roleOf(element) === role;
   /** @type {(element: Element) => [string, string] | undefined} How the element is spelled, and how it is shown. */
   const spelling = (element) => {
     const id = test_id === undefined ? element.getAttribute("id") : testIdOf(element);
-    if (wanted === test_id || wanted === selector) return id ? [id, `${mention(element)} with the id "${id}"`] : undefined;
+    if (wanted === test_id || wanted === selector)
+      return id ? [id, `${mention(element)} with the id "${id}"`] : undefined;
     const hasName = CONTROL_ROLES.has(roleOf(element)) || isOfKind(element);
     const own = hasName ? nameOf(element) : partsOf(element).find((part) => typeof part === "string");
     return own === undefined ? undefined : [own, hasName ? mention(element) : `text ${quote(own)}`];

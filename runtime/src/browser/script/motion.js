@@ -2,7 +2,8 @@
 
 /** How long after a change the page may still be in the middle of a scripted animation, in milliseconds. */
 const RESTLESS_MS = 60;
-const MOVING_PROPERTY = /^(transform|translate|scale|rotate|top|left|right|bottom|inset|margin|(max|min)?(width|height))/i;
+const MOVING_PROPERTY =
+  /^(transform|translate|scale|rotate|top|left|right|bottom|inset|margin|(max|min)?(width|height))/i;
 
 let lastChange = Infinity;
 /** @type {WeakMap<Node, number>} */
@@ -50,7 +51,8 @@ async function holdsStill(element) {
   if (start - lastChange > RESTLESS_MS && !isPlaying) return true;
 
   const before = centreOf(boxOf(element));
-  const wasRestyled = (/** @type {Element} */ box) => performance.now() - (lastRestyled.get(box) ?? -Infinity) < RESTLESS_MS;
+  const wasRestyled = (/** @type {Element} */ box) =>
+    performance.now() - (lastRestyled.get(box) ?? -Infinity) < RESTLESS_MS;
   do {
     await nextFrame();
     const { x, y } = centreOf(boxOf(element));

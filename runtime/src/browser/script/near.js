@@ -25,10 +25,15 @@ function keepNear(elements, text) {
 function groupAround(anchor, elements) {
   for (const holder of lineageOf(anchor)) {
     const inside = new Set(descendantsOf(holder));
-    const isCandidate = (/** @type {Element} */ element) => inside.has(element) || (element === holder && holder.matches(ITEM));
+    const isCandidate = (/** @type {Element} */ element) =>
+      inside.has(element) || (element === holder && holder.matches(ITEM));
     const held = elements.filter((element) => isCandidate(element) && !isAnchorItself(element, anchor));
     if (held.length > 0) {
-      const members = narrowFlatList(anchor, holder, held.filter((element) => !isInOtherItem(element, anchor, holder)));
+      const members = narrowFlatList(
+        anchor,
+        holder,
+        held.filter((element) => !isInOtherItem(element, anchor, holder)),
+      );
       return members.length > 0 ? { holder, members } : undefined;
     }
     if (holder.matches(ITEM)) break;
@@ -50,7 +55,8 @@ function isInOtherItem(element, anchor, holder) {
   const [toElement, toAnchor] = [below(element), below(anchor)];
   const hasOwnText = (/** @type {Element} */ box) => !encloses(element, box) && proseOf(box, element) !== "";
   const isItem = (/** @type {Element} */ box, /** @type {number} */ depth) =>
-    box.matches(ITEM) || (depth > 0 && childrenOf(box).length > 1 && twinsOf(box).some((twin) => holdsLike(twin, element)));
+    box.matches(ITEM) ||
+    (depth > 0 && childrenOf(box).length > 1 && twinsOf(box).some((twin) => holdsLike(twin, element)));
   if (toElement.some((box, depth) => isItem(box, depth) && hasOwnText(box))) return true;
 
   // Rows without a role: the element's branch is built like the anchor's, and has another text where the anchor is.
@@ -137,7 +143,8 @@ function textsAround(element) {
   for (const holder of lineageOf(element).slice(1, 9)) {
     const boxes = [holder, ...descendantsOf(holder)];
     if (boxes.length > 200 || (isWholePage(holder) && texts.size > 0)) break;
-    const isBeside = (/** @type {Element} */ box) => isRendered(box) && !encloses(element, box) && !closest(box, "button, select");
+    const isBeside = (/** @type {Element} */ box) =>
+      isRendered(box) && !encloses(element, box) && !closest(box, "button, select");
     for (const part of boxes.filter(isBeside).flatMap(partsOf)) {
       if (typeof part === "string" && part.length <= 80 && /[\p{L}\p{N}]/u.test(part)) texts.add(part);
     }

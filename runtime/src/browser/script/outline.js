@@ -2,7 +2,18 @@
 
 const MOST_LINE_CHARACTERS = 2000;
 /** Roles that only add depth, unless they have a name or are all that can be said of a text. */
-const SILENT_ROLES = new Set(["", "document", "rowgroup", "cell", "gridcell", "paragraph", "group", "region", "legend", "figure"]);
+const SILENT_ROLES = new Set([
+  "",
+  "document",
+  "rowgroup",
+  "cell",
+  "gridcell",
+  "paragraph",
+  "group",
+  "region",
+  "legend",
+  "figure",
+]);
 
 /** @type {Line[]} The last outline. */
 let outlined = [];
@@ -44,7 +55,9 @@ function outline() {
 function linesOf(element) {
   const role = roleOf(element);
   if (element.matches(NATIVE_FIELD)) {
-    return isVisible(element) || (element.matches("[type=file]") && hasShownParent(element)) ? [fieldLine(element)] : [];
+    return isVisible(element) || (element.matches("[type=file]") && hasShownParent(element))
+      ? [fieldLine(element)]
+      : [];
   }
   if (!isRendered(element)) return [];
   if (isFrame(element)) return isShown(element) ? [{ element, role: "iframe", name: nameOf(element) }] : [];
@@ -53,7 +66,8 @@ function linesOf(element) {
   if (role === "img" || ["svg", "canvas", "video"].includes(element.localName)) {
     const isLabelled = nameOf(element) !== "" || element.localName === "canvas";
     if (isClickable) return [{ element, role: "clickable", name: nameOf(element) || iconHint(element) }];
-    if (isLabelled && isShown(element) && !element.matches("[aria-hidden=true]")) return [{ element, role: "img", name: nameOf(element) }];
+    if (isLabelled && isShown(element) && !element.matches("[aria-hidden=true]"))
+      return [{ element, role: "img", name: nameOf(element) }];
   }
 
   const children = contentLines(element);
@@ -62,15 +76,22 @@ function linesOf(element) {
   if (isClickable) {
     const kind = SILENT_ROLES.has(role) ? "clickable" : role;
     if (children.length > 0 && !isText) return [{ element, role: kind, name: "", states: statesOf(element), children }];
-    return [{ element, role: kind, name: first?.name ?? (nameOf(element) || iconHint(element)), states: statesOf(element) }];
+    return [
+      { element, role: kind, name: first?.name ?? (nameOf(element) || iconHint(element)), states: statesOf(element) },
+    ];
   }
-  if (role === "progressbar" && isShown(element)) return [{ element, role, name: nameOf(element), value: fieldValueOf(element) }];
-  if (!first) return role === "" && isDropZone(element) ? [{ element, role: "group", name: labelsOf(element)[0] ?? iconHint(element) }] : [];
+  if (role === "progressbar" && isShown(element))
+    return [{ element, role, name: nameOf(element), value: fieldValueOf(element) }];
+  if (!first)
+    return role === "" && isDropZone(element)
+      ? [{ element, role: "group", name: labelsOf(element)[0] ?? iconHint(element) }]
+      : [];
   const label = element.matches("[aria-label], [aria-labelledby]") ? nameOf(element) : "";
   if (isText && role !== "" && role !== "document" && (!label || label === first.name)) {
     return [{ element, role, name: first.name, states: statesOf(element) }];
   }
-  if (role === "heading") return [{ element, role, name: textOf(element), children: children.filter((line) => line.role !== "text") }];
+  if (role === "heading")
+    return [{ element, role, name: textOf(element), children: children.filter((line) => line.role !== "text") }];
   if (SILENT_ROLES.has(role) && !label && element.localName !== "fieldset") return children;
   return [{ element, role: role || "group", name: label, states: statesOf(element), children }];
 }
@@ -93,7 +114,8 @@ function contentLines(element) {
  */
 function fieldLine(element) {
   const [value, role] = [fieldValueOf(element), roleOf(element)];
-  const type = element instanceof HTMLInputElement && (PICKED_INPUTS.has(element.type) || element.files) ? [element.type] : [];
+  const type =
+    element instanceof HTMLInputElement && (PICKED_INPUTS.has(element.type) || element.files) ? [element.type] : [];
   return {
     element,
     role,
@@ -115,12 +137,20 @@ function controlLine(element, role) {
   if (holdsControls && !isEditingHost(element)) {
     return { element, role, name: labelsOf(element)[0] ?? "", states, children: contentLines(element) };
   }
-  return { element, role, name: name || (FIELD_ROLES.has(role) ? "" : textOf(element) || iconHint(element)), value: fieldValueOf(element) || undefined, states };
+  return {
+    element,
+    role,
+    name: name || (FIELD_ROLES.has(role) ? "" : textOf(element) || iconHint(element)),
+    value: fieldValueOf(element) || undefined,
+    states,
+  };
 }
 
 /** @param {Element} element */
 function statesOf(element) {
-  const states = ["expanded", "selected", "invalid"].filter((state) => element.getAttribute(`aria-${state}`) === "true");
+  const states = ["expanded", "selected", "invalid"].filter(
+    (state) => element.getAttribute(`aria-${state}`) === "true",
+  );
   if (element.getAttribute("aria-expanded") === "false") states.push("collapsed");
   if (element.matches("details[open] > summary")) states.push("expanded");
   if (element.matches("[aria-current]:not([aria-current=false])")) states.push("current");
@@ -141,7 +171,11 @@ function hasShownParent(element) {
  * @param {Element} element
  */
 function isDropZone(element) {
-  return element.matches("[ondrop], [aria-label], [class*=drop i]:not([class*=dropdown i], [class*=backdrop i])") && isShown(element) && !isMuted(element);
+  return (
+    element.matches("[ondrop], [aria-label], [class*=drop i]:not([class*=dropdown i], [class*=backdrop i])") &&
+    isShown(element) &&
+    !isMuted(element)
+  );
 }
 
 /**
@@ -150,7 +184,9 @@ function isDropZone(element) {
  */
 function iconHint(element) {
   const parts = [element, ...descendantsOf(element).slice(0, 3)];
-  const marks = parts.flatMap((part) => ["aria-label", "alt", "title", "data-icon", "id", "class"].map((name) => part.getAttribute(name)));
+  const marks = parts.flatMap((part) =>
+    ["aria-label", "alt", "title", "data-icon", "id", "class"].map((name) => part.getAttribute(name)),
+  );
   const mark = marks.find(Boolean);
   return mark ? `(${shorten(tidy(mark), 40)})` : "";
 }

@@ -6,7 +6,8 @@
  * @param {string} expected
  */
 function read(target, expected) {
-  if (target.within && findAll(target.within).length + findVanished(target.within).length === 0) throw new Obstacle("absent");
+  if (target.within && findAll(target.within).length + findVanished(target.within).length === 0)
+    throw new Obstacle("absent");
   const found = findFor(target, "read");
   const [only] = found.length === 1 ? found : [];
   return {

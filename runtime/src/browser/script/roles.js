@@ -2,8 +2,18 @@
 
 const TOGGLE_ROLES = new Set(["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"]);
 const FIELD_ROLES = new Set(["textbox", "searchbox", "spinbutton", "slider", "combobox"]);
-const CONTROL_ROLES = new Set([...TOGGLE_ROLES, ...FIELD_ROLES, "button", "link", "menuitem", "option", "tab", "treeitem"]);
-const NATIVE_FIELD = "input:not([type=hidden], [type=button], [type=submit], [type=reset], [type=image]), select, textarea";
+const CONTROL_ROLES = new Set([
+  ...TOGGLE_ROLES,
+  ...FIELD_ROLES,
+  "button",
+  "link",
+  "menuitem",
+  "option",
+  "tab",
+  "treeitem",
+]);
+const NATIVE_FIELD =
+  "input:not([type=hidden], [type=button], [type=submit], [type=reset], [type=image]), select, textarea";
 const TEST_ID_ATTRIBUTES = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
 
 /** Empty for an element that has no role. */
@@ -61,7 +71,9 @@ const nameOf = memo((/** @type {Element} */ element) => {
 function isNamedByPlainText(element) {
   const named = "[aria-label], [aria-labelledby], [aria-hidden], [alt], input, select, textarea";
   if (!element.matches("a[href], button") || element.matches(named) || element.querySelector(named)) return false;
-  return labelElementsOf(element).length === 0 && textOf(element) !== "" && textOf(element) === tidy(element.textContent);
+  return (
+    labelElementsOf(element).length === 0 && textOf(element) !== "" && textOf(element) === tidy(element.textContent)
+  );
 }
 
 /**
@@ -164,7 +176,9 @@ function frameworkOf(field) {
  * @param {Element} element
  */
 function checkedOf(element) {
-  if (element instanceof HTMLInputElement && ["checkbox", "radio"].includes(element.type)) return element.checked;
+  // A UI kit's switch cancels the click on its input, so only the attribute follows the state.
+  const isNative = element.matches("[type=checkbox], [type=radio]") && !element.matches("[role=switch][aria-checked]");
+  if (isNative && element instanceof HTMLInputElement) return element.checked;
   const state = element.getAttribute("aria-checked") ?? element.getAttribute("aria-pressed");
   return state !== null || TOGGLE_ROLES.has(roleOf(element)) ? state === "true" : undefined;
 }
@@ -172,7 +186,9 @@ function checkedOf(element) {
 /** @param {Element} element */
 function isDisabled(element) {
   const control = element.matches(NATIVE_FIELD) ? element : (controlOf(element) ?? element);
-  return closest(control, ":disabled:not(fieldset), [aria-disabled=true]") !== undefined || control.matches(":disabled");
+  return (
+    closest(control, ":disabled:not(fieldset), [aria-disabled=true]") !== undefined || control.matches(":disabled")
+  );
 }
 
 /**

@@ -10,12 +10,19 @@ function coverSecrets(secrets) {
   if (boxes.length === 0) return;
   const styled = (/** @type {string} */ style) => {
     const element = document.createElement("div");
-    element.style.cssText = `all: initial; position: fixed; pointer-events: none; ${style}`.replaceAll(";", " !important;");
+    element.style.cssText = `all: initial; position: fixed; pointer-events: none; ${style}`.replaceAll(
+      ";",
+      " !important;",
+    );
     return element;
   };
   secretCovers = styled("left: 0; top: 0;");
   for (const { left, top, width, height } of boxes) {
-    secretCovers.append(styled(`background: #000; left: ${left - 1}px; top: ${top - 1}px; width: ${width + 2}px; height: ${height + 2}px;`));
+    secretCovers.append(
+      styled(
+        `background: #000; left: ${left - 1}px; top: ${top - 1}px; width: ${width + 2}px; height: ${height + 2}px;`,
+      ),
+    );
   }
   document.documentElement.append(secretCovers);
   // A popover lies above everything, a modal dialog included.
@@ -36,14 +43,22 @@ function uncoverSecrets() {
 function boxesShowing(secret) {
   const letters = [...secret.replaceAll(" ", "")].map((letter) => letter.replace(/[$()*+./?[\\\]^{|}]/, "\\$&"));
   const pattern = new RegExp(letters.join("\\s*"), "giu");
-  const fields = allElements().filter((element) => element.matches(NATIVE_FIELD) && !element.matches("[type=password]"));
+  const fields = allElements().filter(
+    (element) => element.matches(NATIVE_FIELD) && !element.matches("[type=password]"),
+  );
   const showing = fields.filter((field) => `${fieldValueOf(field)} ${placeholderOf(field)}`.search(pattern) >= 0);
   const buttons = allElements().filter((element) => element.matches("input") && textOf(element).search(pattern) >= 0);
 
   /** @type {(node: Node) => Text[]} */
-  const textsIn = (node) => (node instanceof Element ? nodesOf(node).flatMap(textsIn) : node instanceof Text ? [node] : []);
+  const textsIn = (node) =>
+    node instanceof Element ? nodesOf(node).flatMap(textsIn) : node instanceof Text ? [node] : [];
   const texts = textsIn(document.documentElement);
-  const spans = [...texts.map(({ data }) => data).join("").matchAll(pattern)].map(({ index, 0: found }) => [index, index + found.length]);
+  const spans = [
+    ...texts
+      .map(({ data }) => data)
+      .join("")
+      .matchAll(pattern),
+  ].map(({ index, 0: found }) => [index, index + found.length]);
   const boxes = [...showing, ...buttons].map(boxOf);
   let offset = 0;
   for (const text of texts) {

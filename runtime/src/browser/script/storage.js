@@ -5,7 +5,10 @@
 function saveStorage() {
   if (!location.origin.startsWith("http") || origin === "null") return null;
   const itemsOf = (/** @type {Storage} */ storage) =>
-    Array.from({ length: storage.length }, (_, index) => storage.key(index) ?? "").map((name) => ({ name, value: storage.getItem(name) }));
+    Array.from({ length: storage.length }, (_, index) => storage.key(index) ?? "").map((name) => ({
+      name,
+      value: storage.getItem(name),
+    }));
   return { origin, localStorage: itemsOf(localStorage), sessionStorage: itemsOf(sessionStorage) };
 }
 

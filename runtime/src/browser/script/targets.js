@@ -33,7 +33,9 @@ function matching(target, scope, counts) {
   keep(text, (element, wanted) => hasWholeText(element, wanted) || (awaitsText(element, wanted) && counts(element)));
   keep(has_text, (element, part) => includesText(element, textOf(element), part));
   keep(name, (element, wanted) => namesOf(element).some((own) => isSameLabel(element, own, wanted)));
-  keep(any_of && oneForEachControl(any_of.flatMap((reading) => findAll(reading, counts))), (element, set) => set.has(element));
+  keep(any_of && oneForEachControl(any_of.flatMap((reading) => findAll(reading, counts))), (element, set) =>
+    set.has(element),
+  );
   found = found.filter(counts);
   // A wrapper has the text of what it wraps, and often passes its attributes on to it.
   const isAboutContent = selector === undefined && role === undefined && test_id === undefined;
@@ -55,7 +57,10 @@ const matchesSelector = (element, selector) => {
   try {
     return element.matches(selector);
   } catch {
-    throw new Obstacle("invalid", `\`${selector}\` is not a CSS selector; to find an element by its text, use \`text:\``);
+    throw new Obstacle(
+      "invalid",
+      `\`${selector}\` is not a CSS selector; to find an element by its text, use \`text:\``,
+    );
   }
 };
 
@@ -66,7 +71,9 @@ const matchesSelector = (element, selector) => {
 function oneForEachControl(elements) {
   const all = new Set(elements);
   const isPartOfAnother = (/** @type {Element} */ element) =>
-    [controlOf(element), ...lineageOf(element).filter(isControl)].some((other) => other && other !== element && all.has(other));
+    [controlOf(element), ...lineageOf(element).filter(isControl)].some(
+      (other) => other && other !== element && all.has(other),
+    );
   return new Set(elements.filter((element) => !isPartOfAnother(element)));
 }
 

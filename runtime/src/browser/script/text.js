@@ -112,7 +112,8 @@ function hasWholeText(element, wanted) {
   const text = textOf(element);
   if (!includesText(element, text, wanted)) return false;
   if (isSameText(element, text, wanted)) return true;
-  const isWanted = (/** @type {string | Element} */ part) => typeof part === "string" && isSameText(element, part, wanted);
+  const isWanted = (/** @type {string | Element} */ part) =>
+    typeof part === "string" && isSameText(element, part, wanted);
   return !element.matches("a, button") && partsOf(element).some(isWanted);
 }
 

@@ -59,9 +59,12 @@ async function lookForToasts() {
  */
 function isToast(element) {
   const isShort = (/** @type {Element} */ box) => tidy(box.textContent).length <= MOST_TOAST_CHARACTERS;
-  if (!element.textContent.trim() || !isShort(element) || element.querySelector(`${NATIVE_FIELD}, li, tr`)) return false;
+  if (!element.textContent.trim() || !isShort(element) || element.querySelector(`${NATIVE_FIELD}, li, tr`))
+    return false;
   if (closest(element, "[role=listbox], [role=menu], [role=tooltip], button, a, tr")) return false;
-  const boxes = lineageOf(element).slice(0, 4).filter((box) => !isWholePage(box) && isShort(box));
+  const boxes = lineageOf(element)
+    .slice(0, 4)
+    .filter((box) => !isWholePage(box) && isShort(box));
   const floats = (/** @type {Element} */ box) => ["fixed", "absolute"].includes(styleOf(box).position);
   return parentOf(element) === document.body || boxes.some((box) => box.matches(ANNOUNCEMENT) || floats(box));
 }
@@ -70,7 +73,9 @@ function isToast(element) {
 function rememberToast(element) {
   const text = textOf(element);
   if (toasts.some((toast) => toast.text === text && encloses(toast.element, element))) return;
-  const holders = lineageOf(element).slice(1, 4).filter((box) => box.matches(ANNOUNCEMENT));
+  const holders = lineageOf(element)
+    .slice(1, 4)
+    .filter((box) => box.matches(ANNOUNCEMENT));
   const sightings = [...holders.reverse(), element, ...descendantsOf(element)].filter(textOf).map((part) => ({
     element: part,
     // A copy in the page's own document would run a custom element's constructor.
@@ -84,9 +89,12 @@ function rememberToast(element) {
 
 /** A toast whose text was replaced has not gone: "Saved" that turned into "Failed" proves nothing. */
 function vanishedToasts() {
-  return toasts.filter(({ element }) => !element.isConnected || textOf(element) === "").filter(
-    ({ sightings }) => !sightings.some(({ element, role }) => ["alert", "status"].includes(role) && textOf(element) !== ""),
-  );
+  return toasts
+    .filter(({ element }) => !element.isConnected || textOf(element) === "")
+    .filter(
+      ({ sightings }) =>
+        !sightings.some(({ element, role }) => ["alert", "status"].includes(role) && textOf(element) !== ""),
+    );
 }
 
 /**

@@ -91,7 +91,8 @@ function faceOf(element) {
   if (!element.matches("input:not([type=hidden]), select")) return undefined;
   const [parent, isToggle] = [parentOf(element), element.matches("[type=checkbox], [type=radio]")];
   const isSkinned = isToggle || element.matches("[type=file], select");
-  if (element.matches("[role=combobox]") && isRendered(element) && isShown(frameworkOf(element))) return frameworkOf(element);
+  if (element.matches("[role=combobox]") && isRendered(element) && isShown(frameworkOf(element)))
+    return frameworkOf(element);
   if (!parent || !isSkinned || isTransparent(parent)) return undefined;
   if (isPresent(element)) return element;
   const label = labelElementsOf(element).find(isShown);
