@@ -5,9 +5,7 @@ use std::cell::Cell;
 use burunner_compiler::plan::{Target, Verb};
 use chromiumoxide::Command;
 use chromiumoxide::cdp::browser_protocol::dom::SetFileInputFilesParams;
-use chromiumoxide::cdp::browser_protocol::input::{
-    DispatchDragEventParams, DispatchDragEventType, InsertTextParams, MouseButton, SetInterceptDragsParams,
-};
+use chromiumoxide::cdp::browser_protocol::input::{InsertTextParams, MouseButton, SetInterceptDragsParams};
 use chromiumoxide::cdp::browser_protocol::page::SetInterceptFileChooserDialogParams;
 use futures::future::try_join_all;
 use serde::Deserialize;
@@ -271,12 +269,12 @@ impl BrowserPage {
     }
 
     async fn drop_natively(&self, source: &Place, data: &Value, Point { x, y }: Point) -> Result<(), Fault> {
-        use DispatchDragEventType::{DragEnter, DragOver, Drop};
-
-        for kind in [DragEnter, DragOver, DragOver, Drop] {
-            let data = Deserialize::deserialize(data).map_err(|error| Fault::Broken(error.to_string()))?;
+        let session = self.session()?;
+        for kind in ["dragEnter", "dragOver", "dragOver", "drop"] {
             self.deliver(source.world.call::<()>("nextFrameAndTask", json!([]))).await?;
-            self.send_input([DispatchDragEventParams { r#type: kind, x, y, data, modifiers: None }]).await?;
+            // The generated type leaves out an empty list of items, which the browser requires.
+            let event = json!({ "type": kind, "x": x, "y": y, "data": data });
+            self.deliver(session.call_raw("Input.dispatchDragEvent", event)).await?;
         }
         Ok(())
     }

@@ -95,6 +95,12 @@ impl Session {
         drop(self.call(command));
     }
 
+    /// For a command that its generated type cannot express.
+    pub async fn call_raw(&self, method: &'static str, params: Value) -> Result<Value, CallError> {
+        let result = self.queue(method.into(), params).await.map_err(|_| CallError::Gone)?;
+        result.map_err(|message| CallError::Refused { method: method.into(), message })
+    }
+
     fn queue(&self, method: MethodId, params: Value) -> oneshot::Receiver<Result<Value, String>> {
         let (reply, answer) = oneshot::channel();
         self.calls.send(Call { method, session_id: self.id.clone(), params, reply }).ok();

@@ -34,8 +34,12 @@ impl From<Fault> for Obstacle {
 }
 
 impl From<CallError> for Obstacle {
-    fn from(_: CallError) -> Self {
-        Self::Changed
+    fn from(error: CallError) -> Self {
+        match &error {
+            // Any other refusal is about a document, element or tab that has gone.
+            CallError::Refused { message, .. } if message == "Invalid parameters" => Self::Final(error.into()),
+            _ => Self::Changed,
+        }
     }
 }
 

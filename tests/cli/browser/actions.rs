@@ -149,6 +149,12 @@ fn a_native_drag_carries_its_data_far_down() {
 }
 
 #[test]
+fn a_native_drag_needs_no_data() {
+    let page = "<p draggable=true>Card</p><p ondragover='return false' ondrop=hit(1)>Done</p>";
+    Project::on_page(page, "- drag: { from: { text: Card }, to: { text: Done } }").passes_with(&["1"]);
+}
+
+#[test]
 fn a_drag_that_follows_the_pointer() {
     let page = "<p id=card style='position:absolute;top:0;margin:0;user-select:none'>Card</p><p id=goal style=margin-top:300px>Done</p><script>
         onpointermove = event => { if (event.buttons) card.style.top = event.y - 5 + 'px' };
