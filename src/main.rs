@@ -9,6 +9,10 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+/// Reading a suite is mostly small allocations, and the system's allocator takes a fifth of its time.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// The input or the set-up is wrong, and nothing ran.
 const REFUSED: u8 = 2;
 
