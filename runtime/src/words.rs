@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+pub use burunner_compiler::literal::is_han;
+
 /// Where `needle` stands in `text` without being a piece of a longer word or number.
 /// Chinese has no gaps between its words, so only Latin letters and digits run on.
 pub fn find<'a>(text: &'a str, needle: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
@@ -38,10 +40,6 @@ pub fn fold(text: &str) -> String {
         folded.extend(word.chars().flat_map(char::to_lowercase));
     }
     folded
-}
-
-pub fn is_han(c: char) -> bool {
-    ('\u{3400}'..='\u{9fff}').contains(&c)
 }
 
 pub fn collapse(text: &str) -> String {

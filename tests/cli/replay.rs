@@ -104,6 +104,13 @@ fn an_empty_value_does_not_pass_a_recorded_check() {
 }
 
 #[test]
+fn a_page_contains_a_word_that_it_spaces_out() {
+    let project = Project::on_page("<button>删 除</button>", "- 验证页面包含“删除”");
+    project.run("run suite.yaml --frozen").exits(0);
+    project.suite("", "- 验证页面不包含“删除”").run("run suite.yaml --frozen --step-timeout 0.3").exits(1);
+}
+
+#[test]
 fn a_literal_target_that_is_not_there_is_paid_for_once() {
     let project = Project::on_page(r#"<button onclick="hit('in')">Sign in</button>"#, "- 点击登录按钮");
     project.site.model([click("Sign in")]);

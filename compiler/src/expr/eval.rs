@@ -1,7 +1,8 @@
 //! Evaluation, within a budget.
 
-use super::tree::{Kind, Node, Operator};
-use super::{EvalError, Expr, Scope, Value, functions, operators};
+use super::tree::{Comparison, Kind, Node, Operator};
+use super::{EvalError, Expr, PageField, Scope, Value, functions, operators};
+use crate::literal::is_han;
 
 /// The most bytes of text that a template or a repetition may produce.
 pub(super) const MAX_TEXT: usize = 1 << 20;
@@ -63,8 +64,14 @@ impl Evaluator<'_> {
             Kind::Compare(first, rest) => {
                 let mut left = self.eval(first)?;
                 for (comparison, right) in rest {
+                    let seeks = matches!(comparison, Comparison::In | Comparison::NotIn);
+                    let seeks_in_page = seeks && matches!(right.kind, Kind::Page(PageField::Text));
                     let right = self.eval(right)?;
-                    if !operators::compare(&left, *comparison, &right)? {
+                    let holds = match seeks_in_page {
+                        true => operators::compare(&as_read(&left)?, *comparison, &as_read(&right)?),
+                        false => operators::compare(&left, *comparison, &right),
+                    };
+                    if !holds? {
                         return Ok(Value::Bool(false));
                     }
                     left = right;
@@ -91,4 +98,13 @@ impl Evaluator<'_> {
         let mut inner = value.items().into_iter().flatten().chain(value.fields().map(|(_, value)| value));
         inner.try_for_each(|value| self.pay_for(value, nesting + 1))
     }
+}
+
+/// With white space collapsed, and none between Chinese characters: UI kits draw 登录 as `登 录`.
+fn as_read(text: &Value) -> Result<Value, EvalError> {
+    let join = |read: String, word: &str| {
+        let is_joined = read.is_empty() || read.ends_with(is_han) && word.starts_with(is_han);
+        read + if is_joined { "" } else { " " } + word
+    };
+    Ok(Value::Text(text.text()?.split_whitespace().fold(String::new(), join)))
 }

@@ -13,6 +13,8 @@ mod targets;
 mod tests;
 
 pub use claims::{claimed, is_claim, is_conditional, is_pure_claim};
+pub use skeleton::is_han;
+
 use phrases::PHRASES;
 use skeleton::Skeleton;
 use slots::Slots;

@@ -143,7 +143,7 @@ impl<'a> Agent<'a> {
             let menu = Menu::new(&view, &self.phrases(scene));
             let is_blocked = scene.outline.nodes.is_empty() && scene.outline.dialog.is_some();
             let step = prompt::plain_step(&words::collapse(&self.task.spoken), &secrets);
-            (prompt::by_example(), step, schema::closed(&menu, self.task, is_blocked))
+            (prompt::by_example(), step, schema::closed(&menu, self.task, is_blocked, &secrets))
         } else {
             let values: Vec<Binding> = self.task.values.iter().cloned().chain(scene.extracted()).collect();
             (prompt::by_rule(), prompt::step(self.task.sentence, &values, &secrets), schema::open())

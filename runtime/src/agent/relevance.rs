@@ -27,10 +27,12 @@ pub struct Relevance {
     pub names_a_row: bool,
 }
 
-/// The texts of the page that the sentence spells out, longest first.
+/// The texts of the page that a part of the sentence spells out, longest first.
 pub fn named_in<'a>(sentence: &str, nodes: &'a [Node]) -> Vec<&'a str> {
     let sentence = words::fold(sentence);
-    let is_named = |name: &&str| name.len() >= 2 && words::find(&sentence, &words::fold(name)).next().is_some();
+    let is_named = |name: &&str| {
+        (2..sentence.len()).contains(&name.len()) && words::find(&sentence, &words::fold(name)).next().is_some()
+    };
     let names: BTreeSet<&str> = nodes.iter().map(|node| node.name.as_str()).filter(is_named).collect();
     let mut names = Vec::from_iter(names);
     names.sort_by_key(|name| std::cmp::Reverse(name.len()));

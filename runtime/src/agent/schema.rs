@@ -1,10 +1,14 @@
 //! The shape of a reply, for providers that can enforce one.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value as Json, json};
 
 use super::menu::Menu;
+use super::task::wording;
 use super::{Task, relevance};
 use crate::page::Node;
+use crate::secrets::Secrets;
 use crate::words;
 
 #[rustfmt::skip]
@@ -17,8 +21,10 @@ const VERBS: &[&str] = &[
 ];
 const FIELDS: &[&str] = &["textbox", "searchbox", "spinbutton", "combobox", "slider"];
 const TICKABLE: &[&str] = &["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"];
-/// A small model that may go on writing actions will.
+const CLAUSE_BREAKS: &[&str] = &[", ", " and ", " then ", "，", "、", "并", "然后"];
+/// A small model that may go on writing actions will, so it gets one for each clause and field, and at most this many.
 const MOST_ACTIONS: usize = 5;
+const LONGEST_CAPTION: usize = 20;
 
 pub fn open() -> Json {
     let (number, text) = (json!({ "type": "integer" }), json!({ "type": "string" }));
@@ -28,7 +34,7 @@ pub fn open() -> Json {
 }
 
 /// Only what can be done on this page.
-pub fn closed(menu: &Menu, task: &Task, has_dialog: bool) -> Json {
+pub fn closed(menu: &Menu, task: &Task, has_dialog: bool, secrets: &Secrets) -> Json {
     let text = || Some(json!({ "type": "string" }));
     let shape = |verbs: &[&str], element: Option<Json>, value: Option<Json>| {
         let fields = [("do", Some(one_of(verbs))), ("ref", element), ("value", value)];
@@ -51,7 +57,7 @@ pub fn closed(menu: &Menu, task: &Task, has_dialog: bool) -> Json {
     let clickable = worth_clicking(menu, &task.spoken);
     let actions = [
         (!clickable.is_empty()).then(|| shape(&["click", "double_click", "hover"], Some(one_of(&clickable)), None)),
-        on(&["input"], &is_field, text()),
+        on(&["input"], &is_field, Some(typable(task, secrets))),
         on(&["select"], &|node| !node.options.is_empty(), text()),
         on(&["check", "uncheck"], &is_tickable, None),
         Some(shape(&["press", "navigate"], None, text())),
@@ -61,7 +67,23 @@ pub fn closed(menu: &Menu, task: &Task, has_dialog: bool) -> Json {
         (_, true) => checks.into_iter().flatten().collect(),
         (_, false) => actions.into_iter().chain(checks).flatten().collect(),
     };
-    reply(json!({ "type": "array", "items": { "anyOf": shapes }, "maxItems": MOST_ACTIONS }))
+    let values = if task.is_pure_claim() { task.given().len().saturating_sub(1) } else { menu.names(&is_field).len() };
+    let clauses = 1 + CLAUSE_BREAKS.iter().map(|word| task.spoken.matches(word).count()).sum::<usize>();
+    let most_actions = (clauses + values).min(MOST_ACTIONS);
+    reply(json!({ "type": "array", "items": { "anyOf": shapes }, "maxItems": most_actions }))
+}
+
+/// A step that gives values is done with those and its other words; a small model would make more up.
+fn typable(task: &Task, secrets: &Secrets) -> Json {
+    let given = task.given();
+    if given.is_empty() {
+        return json!({ "type": "string" });
+    }
+    let wording = wording(task.sentence);
+    let words = wording.split(|c: char| c.is_whitespace() || words::is_han(c));
+    let words = words.map(|word| word.trim_matches(|c: char| !c.is_alphanumeric())).filter(|word| !word.is_empty());
+    let values: BTreeSet<String> = given.iter().map(String::as_str).chain(words).map(|it| secrets.hide(it)).collect();
+    one_of(&Vec::from_iter(values))
 }
 
 /// Offered everything, a small model clicks its way down the page. So it gets what shares at least half as many words
@@ -69,10 +91,14 @@ pub fn closed(menu: &Menu, task: &Task, has_dialog: bool) -> Json {
 fn worth_clicking<'a>(menu: &'a Menu, sentence: &str) -> Vec<&'a str> {
     let terms = relevance::terms(sentence);
     let shared = |name: &str| terms.iter().filter(|term| words::mentions(name, term)).count();
-    let is_inert = |node: &Node| matches!(node.role.as_str(), "heading" | "status" | "alert") || node.name.is_empty();
+    let is_inert = |node: &Node| {
+        let is_prose = node.role == "text" && node.name.chars().count() > LONGEST_CAPTION;
+        matches!(node.role.as_str(), "heading" | "status" | "alert") || node.name.is_empty() || is_prose
+    };
+    let spelled_out = menu.names(&|node| !is_inert(node) && words::mentions(sentence, &node.name));
     let mut names = menu.names(&|node| !is_inert(node));
     let best = names.iter().map(|name| shared(name)).max().unwrap_or(0);
-    names.retain(|name| 2 * shared(name) >= best);
+    names.retain(|name| spelled_out.contains(name) || 2 * shared(name) >= best.max(spelled_out.len().min(1)));
     let has_button = names.iter().any(|name| name.starts_with("button"));
     let others =
         |node: &Node| (node.role == "button" && !has_button) || (node.role == "clickable" && node.name.is_empty());

@@ -140,4 +140,12 @@ mod tests {
         let json = r#""\ud83d \ud83d\ude00 \ude00 \\ud83d""#;
         assert_eq!(serde_json::from_str::<String>(&well_formed(json)).unwrap(), "\u{fffd} 😀 \u{fffd} \\ud83d");
     }
+
+    #[test]
+    fn an_event_from_a_newer_browser_is_still_read() {
+        let text =
+            r#"{"method": "Network.requestWillBeSent", "sessionId": "s", "params": {"type": "Unheard", "id": "7"}}"#;
+        let Ok(Message::Event(event)) = serde_json::from_str::<Message<Event>>(text) else { panic!("it was dropped") };
+        assert_eq!((event.session_id.as_deref(), event.text("/id")), (Some("s"), "7"));
+    }
 }

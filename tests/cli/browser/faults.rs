@@ -1,5 +1,8 @@
 //! When the browser, the page or the network breaks, the case is broken and nothing is left behind.
 
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+
 use crate::support::{Project, Reply};
 
 #[test]
@@ -9,6 +12,28 @@ fn a_refused_connection_is_an_error() {
         let project = Project::on_page(&format!("<a href=http://{closed}/>Away</a>"), &step);
         assert_eq!(project.run("run suite.yaml").exits(1).says("ERR_CONNECTION_REFUSED").statuses(), ["broken"]);
     }
+}
+
+#[test]
+fn a_bad_certificate_is_an_error_unless_it_is_allowed() {
+    let project = Project::new();
+    let openssl = |args: &str| {
+        let mut command = Command::new("openssl");
+        command.args(args.split(' ')).current_dir(project.path("")).stdout(Stdio::piped()).stderr(Stdio::null());
+        command.spawn().expect("this test needs the openssl program")
+    };
+    openssl("req -x509 -newkey rsa:2048 -nodes -subj /CN=nobody -keyout key.pem -out cert.pem").wait().unwrap();
+    let mut server = openssl("s_server -accept 127.0.0.1:0 -key key.pem -cert cert.pem -www");
+    let mut said = BufReader::new(server.stdout.take().unwrap()).lines();
+    let address = said.find_map(|line| Some(line.ok()?.strip_prefix("ACCEPT ")?.to_owned())).unwrap();
+    let case = |name, lenient| {
+        format!(
+            "- {{ name: {name}, config: {{ ignore_https_errors: {lenient} }}, steps: [navigate: 'https://{address}/'] }}\n"
+        )
+    };
+    let outcome = project.file("suite.yaml", &(case("strict", false) + &case("lenient", true))).run("run suite.yaml");
+    server.kill().and_then(|()| server.wait()).unwrap();
+    assert_eq!(outcome.exits(1).says("ERR_CERT_").statuses(), ["broken", "passed"]);
 }
 
 #[test]
@@ -44,7 +69,7 @@ fn a_missing_browser_is_found_out_before_any_case() {
 mod processes {
     use std::fs;
     use std::os::unix::fs::PermissionsExt;
-    use std::process::{Child, Command, Stdio};
+    use std::process::Child;
     use std::time::{Duration, Instant};
 
     use super::*;
