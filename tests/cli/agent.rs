@@ -75,6 +75,9 @@ fn a_check_that_dodges_the_claim_is_refused() {
     let dodges = [
         ("Verify that the sum comes to ${sum}", check("assert_contains", "Sum"), "no check holds \"75\""),
         ("Verify that the sum comes to “75”", check("assert_matches", "75|Sum"), "no check holds"),
+        ("验证合计是 75", check("assert_contains", "Sum"), "no check holds \"75\""),
+        ("Verify that the payer is Ida Berg.", check("assert_contains", "Sum"), "no check holds \"Ida Berg\""),
+        ("The Pay button should be disabled", check("assert_contains", "Sum"), "the state of a control"),
         ("Verify that the sum is there", check("assert_contains", " "), "cannot fail"),
         ("Verify that the sum is there", check("assert_matches", ".*"), "cannot fail"),
         ("Verify that the sum is there", json!([{ "do": "assert", "value": "1 < 2" }]), "nothing from the page"),

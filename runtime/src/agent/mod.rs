@@ -2,6 +2,7 @@
 //!
 //! The agent writes the questions and vets the replies. It runs nothing: the interpreter does, and tells it what worked.
 
+mod claim;
 mod holes;
 mod lower;
 mod menu;
