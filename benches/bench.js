@@ -128,11 +128,22 @@ const BENCHMARKS = {
       `把商品 ${number} 加入购物车`,
       `验证页面包含 "${number}"`,
     ]);
-    const ours = () => timed([burunner, "check", "suite.yaml"], folder);
-    const seconds = await byTurns(Math.min(ROUNDS, 3), ours, () =>
-      timed(["old/bin/burunner", "validate", "suite.yaml"], folder),
-    );
-    compare("check of 10,000 cases", "s", seconds, "0.1.0's validate");
+    // On a virtual machine, memory that has lain idle for seconds is slow to touch, and so the first run is slower.
+    for (const [runs, which] of /** @type {const} */ ([
+      [1, "first"],
+      [3, "third"],
+    ])) {
+      const lastOf = async (/** @type {string[]} */ command) => {
+        for (let run = 1; run < runs; run++) await timed(command, folder);
+        return timed(command, folder);
+      };
+      const seconds = await byTurns(
+        ROUNDS,
+        () => lastOf([burunner, "check", "suite.yaml"]),
+        () => lastOf(["old/bin/burunner", "validate", "suite.yaml"]),
+      );
+      compare(`check of 10,000 cases, ${which} run in a row`, "s", seconds, "0.1.0's validate");
+    }
   },
 
   async dryrun() {

@@ -1,6 +1,8 @@
 //! One suite in each of its environments.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+
+use foldhash::{HashMap, HashMapExt};
 
 use super::Context;
 use super::findings::{Findings, borrowed};

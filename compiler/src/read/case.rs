@@ -1,5 +1,7 @@
 //! Cases and presets, with their data and evidence.
 
+use rayon::prelude::*;
+
 use super::fields::flag;
 use super::{Block, Body, Case, Checked, Data, Fields, Flow, Name, Preset, Reader, Rows};
 use crate::data;
@@ -10,14 +12,34 @@ use crate::plan::{Evidence, Expectation, Owner};
 use crate::suggest::listing;
 use crate::yaml::Node;
 
+/// A list of more cases than this is read on all cores, in batches of this size.
+const BATCH: usize = 128;
+
 impl<'a> Reader<'a> {
     pub(super) fn cases(&mut self, list: Checked<'a>) -> Vec<Case> {
         let items = self.items(Some(list));
-        let case = |item| {
+        if items.len() <= BATCH {
+            return self.batch(&items);
+        }
+        let read = |items| {
+            let mut reader = self.fork();
+            (reader.batch(items), reader.diagnostics, reader.hidden)
+        };
+        let mut all = Vec::with_capacity(items.len());
+        for (cases, diagnostics, hidden) in items.par_chunks(BATCH).map(read).collect::<Vec<_>>() {
+            all.extend(cases);
+            self.diagnostics.extend(diagnostics);
+            self.hidden.extend(hidden);
+        }
+        all
+    }
+
+    fn batch(&mut self, items: &[Checked<'a>]) -> Vec<Case> {
+        let case = |&item| {
             let fields = self.fields(item);
             self.case(&fields)
         };
-        items.into_iter().map(case).collect()
+        items.iter().map(case).collect()
     }
 
     pub(super) fn case(&mut self, fields: &Fields<'a>) -> Case {

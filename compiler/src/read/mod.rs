@@ -11,9 +11,10 @@ mod text;
 mod traps;
 
 use std::borrow::Cow;
-use std::cell::OnceCell;
-use std::collections::{HashMap, HashSet};
 use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use foldhash::{HashMap, HashSet};
 
 pub(crate) use document::*;
 pub(crate) use fields::{Checked, Fields};
@@ -46,7 +47,7 @@ pub(crate) struct Reader<'a> {
     templates: HashMap<Cow<'a, str>, Template>,
     /// Inside `attrs`, where `{name}` reads one of `saved_names`.
     in_attrs: bool,
-    saved_names: OnceCell<HashSet<&'a str>>,
+    saved_names: Arc<OnceLock<HashSet<&'a str>>>,
 }
 
 impl<'a> Reader<'a> {
@@ -61,11 +62,17 @@ impl<'a> Reader<'a> {
             hidden: Vec::new(),
             flow: Vec::new(),
             owner: Owner::Case(String::new()),
-            occurrences: HashMap::new(),
-            templates: HashMap::new(),
+            occurrences: HashMap::default(),
+            templates: HashMap::default(),
             in_attrs: false,
-            saved_names: OnceCell::new(),
+            saved_names: Arc::default(),
         }
+    }
+
+    /// A reader of the same file that has gathered nothing yet.
+    fn fork(&self) -> Self {
+        let (folder, saved_names) = (self.folder.clone(), self.saved_names.clone());
+        Self { folder, inputs: self.inputs, saved_names, ..Self::new(self.source, self.root) }
     }
 
     pub fn document(&mut self) -> Document {

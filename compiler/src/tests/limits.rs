@@ -61,3 +61,12 @@ fn a_list_that_is_too_long() {
         assert_eq!(suite(text).codes(), ["limit"]);
     }
 }
+
+#[test]
+fn a_list_that_is_read_in_batches_loses_nothing() {
+    let case = |n| format!("- {{ name: c{n}, cookies: [{{ name: id, value: hush{n}, domain: a.test }}], steps: [x] }}");
+    let cases = lines(1000, case);
+    assert_eq!(suite(&cases).listed(), Vec::from_iter((0..1000).map(|n| format!("c{n}: x"))));
+    assert!(!suite(&cases).compile().sources[0].public_text().contains("hush"));
+    assert_eq!(suite(cases.replace("00, cookies", "00, cookie")).codes(), ["unknown-key"; 9]);
+}
