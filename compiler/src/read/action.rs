@@ -34,7 +34,7 @@ impl<'a> Reader<'a> {
             ("back", _) => Some(Action::Back),
             ("reload", _) => Some(Action::Reload),
             ("navigate", _) => self.sole(argument, "url").and_then(|it| self.filled_template(it)).map(Action::Navigate),
-            ("press", _) => self.sole(argument, "key").and_then(|it| self.filled_template(it)).map(Action::Press),
+            ("press", _) => self.sole(argument, "key").and_then(|it| self.chord(it)).map(Action::Press),
             ("scroll", Some("top")) => Some(Action::ScrollTo(Edge::Top)),
             ("scroll", Some("bottom")) => Some(Action::ScrollTo(Edge::Bottom)),
             ("dialog", _) => self.dialog(argument).map(Action::Dialog),
@@ -156,9 +156,10 @@ impl<'a> Reader<'a> {
             self.report(diagnostic.help(format!("give one of {}", listing(IDENTIFYING))));
             return None;
         }
-        let [selector, role, label, placeholder, text, test_id, has_text, near] =
-            ["selector", "role", "label", "placeholder", "text", "test_id", "has_text", "near"]
+        let [selector, label, placeholder, text, test_id, has_text, near] =
+            ["selector", "label", "placeholder", "text", "test_id", "has_text", "near"]
                 .map(|key| self.filled_template(fields.get(key)?));
+        let role = fields.get("role").and_then(|role| self.role(role));
         let name = fields.get("name").and_then(|name| self.template(name));
         let [within, frame] = ["within", "frame"].map(|key| self.target(fields.get(key)?).map(Box::new));
         let readings = fields.node.get("any_of").filter(|_| self.is_lock).map_or(&[][..], |list| list.items());

@@ -9,6 +9,7 @@ mod fields;
 mod step;
 mod text;
 mod traps;
+mod vocabulary;
 
 use std::borrow::Cow;
 use std::ops::Range;
