@@ -71,6 +71,20 @@ fn a_value_that_steers_gets_a_recording_of_its_own() {
 }
 
 #[test]
+fn a_box_is_recorded_by_its_label_alone_or_by_its_role_and_row() {
+    let page = "<p><label for=a>Gift wrap</label><input id=a type=checkbox></p>
+        <ul><li><input type=checkbox class=pick><b>Tea</b><li><input type=checkbox class=pick><b>Jam</b></ul>";
+    let project = Project::on_page(page, "- Ask for Gift wrap\n- Pick out Tea");
+    project.site.model([
+        Rule::new("Gift", json!([{ "do": "check", "on": "checkbox" }])),
+        Rule::new("Tea", json!([{ "do": "check", "after": "listitem", "on": "checkbox" }])),
+    ]);
+    project.run("run suite.yaml").exits(0);
+    let lock = project.read("suite.lock");
+    assert!(lock.contains("role: checkbox\n      near: Tea") && !lock.contains("near: Gift"), "{lock}");
+}
+
+#[test]
 fn dates_and_order_numbers_are_checked_by_pattern() {
     let project =
         Project::on_page("<p role=status>Order #5531 of 2026-03-09: 18.40</p>", "- Verify that it is confirmed");

@@ -36,6 +36,15 @@ struct Spot {
     point: Option<Point>,
 }
 
+/// How far a script has got with a field.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Entry {
+    Done,
+    Focused,
+    Selected,
+}
+
 /// How far a script has got with a select.
 #[derive(Deserialize, PartialEq)]
 #[serde(rename_all = "snake_case")]
@@ -155,10 +164,12 @@ impl BrowserPage {
 
     async fn fill(&self, aim: &Aim, text: &str) -> Result<(), Obstacle> {
         self.begin_action();
-        if self.ask(&aim.place.world, "beginInput", json!([aim.element, text])).await? {
-            self.type_text(text).await?;
+        match self.ask(&aim.place.world, "beginInput", json!([aim.element, text])).await? {
+            Entry::Done => return Ok(()),
+            Entry::Focused => self.send_input(keyboard::chord("ControlOrMeta+A")?).await?,
+            Entry::Selected => {}
         }
-        Ok(())
+        Ok(self.type_text(text).await?)
     }
 
     /// Replaces what is selected in the focused field.

@@ -38,6 +38,13 @@ fn a_value_that_a_field_cannot_take_is_refused() {
 }
 
 #[test]
+fn a_code_editor_gets_the_keys_that_replace_its_text() {
+    let page = "<div id=editor style='height:60px'>old<div style='height:0;overflow:hidden'>
+        <textarea onkeydown='event.key == `a` && hit(`all`)' oninput=hit(value)></textarea></div></div>";
+    Project::on_page(page, "- input: { selector: '#editor', value: new }").passes_with(&["all", "new"]);
+}
+
+#[test]
 fn a_select_takes_a_label_or_a_value_that_comes_late() {
     let page =
         "<label>Size <select id=s onchange=hit(this.value)><option value=s>Small<option value=m>Medium</select></label>
@@ -86,6 +93,15 @@ fn a_select_that_the_page_draws_is_opened_and_paged_through() {
         <script>function draw() { const first = Math.floor(list.scrollTop / 20);
           rows.innerHTML = [0, 1, 2, 3, 4].map(n => `<div onclick=hit(${first + n}) style='position:absolute;top:${(first + n) * 20}px'>Item ${first + n}</div>`).join('') }</script>";
     Project::on_page(page, "- select: { label: Item, value: Item 40 }").passes_with(&["40"]);
+}
+
+#[test]
+fn a_hidden_select_is_operated_through_the_list_beside_it() {
+    let page = "<label>Town</label><div><select hidden><option value=''>Choose<option value=1>Oslo<option value=2>Rome</select>
+        <div><input readonly style='width:100%' onclick='towns.hidden = false'>
+        <dl id=towns hidden onclick='hit(event.target.textContent.trim()); hidden = true'><dd>Oslo<dd>Rome</dl></div></div>";
+    let steps = "- select: { label: Town, value: Rome }\n- select: { selector: select, value: 1 }";
+    Project::on_page(page, steps).passes_with(&["Rome", "Oslo"]);
 }
 
 #[test]

@@ -13,7 +13,7 @@ let shownBeforeOpening = new Set();
  */
 function beginSelect(handle, value) {
   const control = elementOf(handle);
-  if (control instanceof HTMLSelectElement) {
+  if (control instanceof HTMLSelectElement && !hasOwnList(control)) {
     selectNatively(control, value);
     return "done";
   }
@@ -21,6 +21,17 @@ function beginSelect(handle, value) {
   const isOption = (/** @type {Element} */ element) => isOpen && closest(element, `${OPTION}, [class*=option]`);
   shownBeforeOpening = new Set(allElements().filter((element) => isShown(element) && !isOption(element)));
   return isOpen ? "open" : "closed";
+}
+
+/**
+ * Whether this is a hidden select with a copy of its options in the skin beside it. Its kit hears only clicks on those.
+ * @param {Element} element
+ */
+function hasOwnList(element) {
+  const skin = element.nextElementSibling;
+  if (!(element instanceof HTMLSelectElement) || isRendered(element) || !skin || element.length < 2) return false;
+  const texts = new Set(descendantsOf(skin).map((part) => tidy(part.textContent)));
+  return [...element.options].every(({ label, value }) => value === "" || texts.has(tidy(label)));
 }
 
 /**
@@ -65,7 +76,9 @@ async function aimAtOption(handle, value) {
       ? encloses(control, element)
       : !encloses(frameworkOf(control), element) || closest(element, OPTION),
   );
-  const byText = innermost(shown.filter((element) => hasWholeText(element, value)));
+  const natives = control instanceof HTMLSelectElement ? [...control.options] : [];
+  const label = natives.find((it) => it.value === value)?.label ?? value;
+  const byText = [value, label].flatMap((text) => innermost(shown.filter((element) => hasWholeText(element, text))));
   const byValue = shown.filter((element) =>
     ["data-value", "value"].some((name) => element.getAttribute(name) === value),
   );

@@ -83,9 +83,10 @@ function describe(element, tiers, anchors) {
   };
   const fitting = tiers.map((forms) => forms.filter((form) => matchesOf(form).includes(element)));
   const around = textsAround(element);
-  const given = anchors.filter(
-    (anchor) => around.some((text) => isSameText(element, text, anchor)) || isInItemWith(element, anchor),
-  );
+  // A field's own label names no row, and as an anchor it would keep a renamed field from being healed.
+  const given = anchors
+    .filter((anchor) => !labelsOf(element).some((label) => isSameLabel(element, label, anchor)))
+    .filter((anchor) => around.some((text) => isSameText(element, text, anchor)) || isInItemWith(element, anchor));
   const scopes = scopesOf(element);
   const nearTo = (/** @type {string[]} */ texts) => texts.map((near) => ({ near }));
   const inScopes = (/** @type {Target[]} */ qualifiers) =>
@@ -141,7 +142,10 @@ function formsToOperate(element, byText) {
   return [
     meant,
     [...byAttribute(element, "title"), ...byAttribute(element, "alt"), ...byMark(element)],
-    [...byClass(element), ...(CONTROL_ROLES.has(role) ? [{ role }] : [])],
+    // The class of a nameless button is all that tells Delete from Edit.
+    TOGGLE_ROLES.has(role)
+      ? [{ role }, ...byClass(element)]
+      : [...byClass(element), ...(CONTROL_ROLES.has(role) ? [{ role }] : [])],
   ];
 }
 

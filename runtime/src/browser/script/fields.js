@@ -34,7 +34,7 @@ const OPERANDS = {
  */
 function operandOf(element, verb) {
   const [fits, complaint] = OPERANDS[verb] ?? [() => true];
-  const operand = controlFitting(element, fits);
+  const operand = controlFitting(element, fits) ?? (verb === "input" && keyCatcherOf(element) ? element : undefined);
   if (!operand && complaint) throw new Obstacle("refused", `${mention(element)} ${complaint}`);
   return operand ?? element;
 }
@@ -54,13 +54,25 @@ function controlFitting(element, fits) {
 }
 
 /**
+ * A code editor draws its own text, and takes the keys through an element that cannot be seen.
+ * @param {Element} editor
+ */
+function keyCatcherOf(editor) {
+  const catchesKeys = (/** @type {Element} */ part) =>
+    isRendered(part) && (part.matches("textarea:read-write") || Reflect.get(part, "editContext"));
+  const [catcher, ...others] = takesText(editor) ? [] : [editor, ...descendantsOf(editor)].filter(catchesKeys);
+  return catcher instanceof HTMLElement && others.length === 0 ? catcher : undefined;
+}
+
+/**
  * Focuses a field and selects its content, so that typing replaces it. An input that takes no typing is set here.
  * @param {number} handle
  * @param {string} value
- * @returns {boolean} Whether the value has yet to be typed.
+ * @returns {"done" | "selected" | "focused"} How far it got. A code editor selects only on a key press.
  */
 function beginInput(handle, value) {
-  const field = /** @type {HTMLElement} */ (elementOf(handle));
+  const catcher = keyCatcherOf(elementOf(handle));
+  const field = catcher ?? /** @type {HTMLElement} */ (elementOf(handle));
   if (field.matches("input[readonly], textarea[readonly]"))
     throw new Obstacle("refused", `${mention(field)} is read-only`);
   const host = lineageOf(field).find(isEditingHost);
@@ -68,16 +80,17 @@ function beginInput(handle, value) {
   if (!field.matches(":focus") && !host?.matches(":focus") && document.designMode !== "on") {
     throw new Obstacle("refused", `${mention(field)} does not keep the focus`);
   }
+  if (catcher) return "focused";
   if (field instanceof HTMLInputElement && PICKED_INPUTS.has(field.type)) {
     setPickedInput(field, value.trim());
-    return false;
+    return "done";
   }
   if (field.matches("[type=number]") && Number.isNaN(Number(value))) {
     throw new Obstacle("invalid", `${mention(field)} takes a number, not "${value}"`);
   }
   if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) field.select();
   else getSelection()?.selectAllChildren(field);
-  return true;
+  return "selected";
 }
 
 /**

@@ -98,7 +98,7 @@ function fieldAfter(label) {
   const next = label.nextElementSibling ?? label.parentElement?.nextElementSibling;
   if (!next || next.matches("label") || next.querySelector("label")) return undefined;
   const fields = [next, ...descendantsOf(next)].filter((field) => field.matches(NATIVE_FIELD) || isEditingHost(field));
-  return fields.length === 1 ? fields[0] : undefined;
+  return fields.length === 1 || (fields.length === 2 && hasOwnList(fields[0])) ? fields[0] : undefined;
 }
 
 /** @param {Element} element */

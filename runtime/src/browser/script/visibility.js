@@ -99,7 +99,7 @@ function faceOf(element) {
   if (label && (isToggle || element.matches("[type=file]"))) return label;
   const skin = element.nextElementSibling;
   if (!skin || !isShown(skin) || isWholePage(parent)) return undefined;
-  return isRendered(element) || styleOf(skin).cursor === "pointer" ? skin : undefined;
+  return isRendered(element) || styleOf(skin).cursor === "pointer" || hasOwnList(element) ? skin : undefined;
 }
 
 /** @param {Element} element */
