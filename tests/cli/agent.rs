@@ -50,6 +50,24 @@ fn the_model_sees_the_outline_the_story_and_one_step() {
 fn a_claim_needs_a_check_and_any_sentence_needs_an_action() {
     answered("<h1>Empty</h1>", "", "Verify that the chart looks right", json!([])).1.exits(1).says("`judge:`");
     answered("<h1>Empty</h1>", "", "清单已经排好序", json!([])).1.exits(1).says("no action and no check");
+    let pause = || json!([{ "do": "wait", "value": "10" }]);
+    answered("<h1>Empty</h1>", "", "清单已经排好序", pause()).1.exits(1).says("it only waits");
+    answered("<h1>Empty</h1>", "", "稍等片刻", pause()).1.exits(0);
+}
+
+#[test]
+fn a_click_on_something_else_does_not_answer_a_confirm() {
+    let html = r#"<button onclick="hit(confirm('Wipe all?'))">Wipe</button><button>Next</button>"#;
+    let then = |name| {
+        let accept = json!([{ "do": "dialog", "value": "accept" }]);
+        answered(html, "", &format!("Click \"Wipe\"\n- Click \"{name}\""), accept)
+    };
+    let (project, outcome) = then("Next");
+    outcome.exits(1).says("Wipe all?");
+    assert!(project.site.prompts().is_empty() && !project.site.hits().contains(&"true".into()));
+    let (project, outcome) = then("确定");
+    outcome.exits(0);
+    assert_eq!(project.site.hits(), ["true"]);
 }
 
 #[test]

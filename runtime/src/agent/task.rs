@@ -5,6 +5,12 @@ use burunner_compiler::literal;
 use burunner_compiler::plan::{Action, Verb};
 
 use crate::variables::Binding;
+use crate::words;
+
+const DIALOG_ANSWERS: &[&str] =
+    &["ok", "cancel", "yes", "no", "confirm", "accept", "dismiss", "确定", "确认", "取消", "是", "否"];
+const WAITING: &[&str] =
+    &["wait", "pause", "sleep", "give", "let", "second", "seconds", "moment", "等", "停", "休", "秒"];
 
 pub struct Task<'a> {
     pub sentence: &'a Template,
@@ -40,6 +46,10 @@ impl<'a> Task<'a> {
         if self.is_claim() && !last.is_some_and(Action::is_check) {
             return Some("the step claims something, so it has to end in a check");
         }
+        let only_pauses = !actions.is_empty() && actions.iter().all(|action| matches!(action, Action::Pause { .. }));
+        if only_pauses && !self.says_any(WAITING) {
+            return Some("it only waits, which the step does not ask for");
+        }
         (actions.is_empty() && !self.is_conditional())
             .then_some("it has no action and no check; a step that is already met needs the one that shows it")
     }
@@ -51,6 +61,16 @@ impl<'a> Task<'a> {
             action => matches!(action, Action::Drag { .. }),
         };
         operates && !self.is_pure_claim()
+    }
+
+    /// Whether a known phrase can mean a dialog's own button or field. `Click "Next"` must not accept "Wipe all?".
+    pub fn may_answer_dialog(&self) -> bool {
+        let types = |action: &Action| matches!(action, Action::On { verb: Verb::Input(_), .. });
+        self.says_any(DIALOG_ANSWERS) || self.literal.iter().any(types)
+    }
+
+    fn says_any(&self, words: &[&str]) -> bool {
+        words.iter().any(|word| words::mentions(&self.spoken, word))
     }
 
     /// The quotations in a part of the sentence, with their holes filled in.

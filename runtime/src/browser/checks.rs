@@ -12,6 +12,7 @@ use super::BrowserPage;
 use super::frames::ambiguity;
 use super::waiting::Obstacle;
 use crate::page::{Facts, Fault};
+use crate::words;
 
 /// How long something must stay away to count as absent.
 const ABSENCE: Duration = Duration::from_millis(300);
@@ -179,8 +180,5 @@ impl Reading {
 }
 
 fn quoted(text: &str) -> String {
-    match text.char_indices().nth(MOST_QUOTED_CHARACTERS) {
-        Some((end, _)) => format!("\"{}…\"", &text[..end]),
-        None => format!("\"{text}\""),
-    }
+    format!("\"{}\"", words::clip(text, MOST_QUOTED_CHARACTERS))
 }

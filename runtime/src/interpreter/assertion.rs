@@ -84,19 +84,24 @@ impl<P: Page> Interpreter<'_, P> {
             self.page.pause(POLL).await?;
         }
         self.observe_facts(&fields);
+        if !quiet.is_zero() && self.recall_toasts() && matches!(self.holds(expr), Ok(false)) {
+            let place = self.around.program.place(self.at);
+            self.transcript.warnings.push(format!("{place}: this text did appear, in a toast that has since gone"));
+        }
         self.transcript.has_proof = true;
         Ok(())
     }
 
     fn holds(&mut self, expr: &Expr) -> Result<bool, EvalError> {
         let holds_now = self.variables.eval(expr)?.value.truth()?;
-        match &mut self.variables.facts {
-            Some(facts) if !holds_now && !facts.vanished.is_empty() && !expr.asserts_absence() => {
-                facts.text = format!("{}\n{}", facts.text, std::mem::take(&mut facts.vanished));
-                self.holds(expr)
-            }
-            _ => Ok(holds_now),
-        }
+        if !holds_now && !expr.asserts_absence() && self.recall_toasts() { self.holds(expr) } else { Ok(holds_now) }
+    }
+
+    /// Adds the toasts that came and went to the page's text. Says whether there were any.
+    fn recall_toasts(&mut self) -> bool {
+        let Some(facts) = self.variables.facts.as_mut().filter(|it| !it.vanished.is_empty()) else { return false };
+        facts.text = format!("{}\n{}", facts.text, std::mem::take(&mut facts.vanished));
+        true
     }
 
     fn refute(&self, expr: &Expr) -> Stop {

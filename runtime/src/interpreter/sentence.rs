@@ -57,7 +57,8 @@ impl<P: Page> Interpreter<'_, P> {
             // The model starts the sentence anew, and only typing can safely be done twice.
             let can_start_anew =
                 actions[..index].iter().all(|done| matches!(done, Action::On { verb: Verb::Input(_), .. }));
-            if !(stop.is_miss() && task.may_find_anew(action) && can_start_anew) {
+            let ignores_dialog = stop.cause == Cause::Dialog && !task.may_answer_dialog();
+            if !(stop.is_miss() && task.may_find_anew(action) && can_start_anew) || ignores_dialog {
                 return Err(stop);
             }
             return self.hand_over(stop).map(Some);

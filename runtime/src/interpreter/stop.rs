@@ -16,8 +16,10 @@ pub struct Stop {
 pub enum Cause {
     /// A target matches nothing.
     Absent,
-    /// A target is ambiguous, or a dialog or the element's state is in the way.
+    /// A target is ambiguous, or the element's state is in the way.
     Obstructed,
+    /// A confirm or prompt dialog is waiting for its answer.
+    Dialog,
     /// The application is not as the case says.
     Untrue,
     /// A mock has no answer.
@@ -61,7 +63,7 @@ impl Stop {
 
     /// Whether another way to do the same thing might work.
     pub fn is_miss(&self) -> bool {
-        matches!(self.cause, Cause::Absent | Cause::Obstructed)
+        matches!(self.cause, Cause::Absent | Cause::Obstructed | Cause::Dialog)
     }
 
     pub fn status(&self) -> Status {
@@ -84,9 +86,8 @@ impl From<Fault> for Stop {
     fn from(fault: Fault) -> Self {
         match fault {
             Fault::Absent(message) => Self::new(Cause::Absent, message),
-            Fault::Ambiguous(message) | Fault::Refused(message) | Fault::Dialog(message) => {
-                Self::new(Cause::Obstructed, message)
-            }
+            Fault::Ambiguous(message) | Fault::Refused(message) => Self::new(Cause::Obstructed, message),
+            Fault::Dialog(message) => Self::new(Cause::Dialog, message),
             Fault::Mismatch { expected, found } => Self::untrue("the check is false").with_mismatch(expected, found),
             Fault::Broken(message) => Self::new(Cause::Broken, message),
             Fault::NotSimulated(message) => Self::new(Cause::NotSimulated, message),

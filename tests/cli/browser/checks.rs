@@ -67,6 +67,13 @@ fn a_toast_that_came_and_went_is_evidence() {
 }
 
 #[test]
+fn an_absence_that_outwaited_a_toast_is_told() {
+    let steps = "- click: { text: Save }\n- assert: page.title == \"gone\"\n- Verify the page does not contain ";
+    Project::on_page(TOAST, &format!("{steps}'Saved'")).passes_with(&[]).says("did appear, in a toast");
+    Project::on_page(TOAST, &format!("{steps}'Error'")).passes_with(&[]).never_says("did appear");
+}
+
+#[test]
 fn the_toast_of_an_earlier_action_is_not() {
     let steps = r#"
         - click: { text: Save }
