@@ -21,6 +21,8 @@ pub struct Options {
     pub frozen: bool,
     /// The plan is going to be written to a file, so secrets in plain text are reported.
     pub exported: bool,
+    /// A suite as it was before an edit. It changes no result, and may spare parsing most of the file.
+    pub earlier: Option<Source>,
 }
 
 /// The environments that the suites must hold in.

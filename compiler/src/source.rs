@@ -58,6 +58,8 @@ pub struct Source {
     /// Without a byte order mark.
     pub text: Arc<str>,
     pub(crate) tree: Option<Node>,
+    /// Its YAML is sound and has no anchors.
+    pub(crate) is_plain: bool,
     /// Where secrets, keys and cookie values are written out.
     pub(crate) hidden: Vec<Range<usize>>,
     line_starts: Vec<u32>,
@@ -69,7 +71,7 @@ impl Source {
         let breaks = text.match_indices('\n').chain(lone_returns);
         let mut line_starts: Vec<u32> = std::iter::once(0).chain(breaks.map(|(at, _)| at as u32 + 1)).collect();
         line_starts.sort_unstable();
-        Self { path, text: text.into(), tree: None, hidden: Vec::new(), line_starts }
+        Self { path, text: text.into(), tree: None, is_plain: false, hidden: Vec::new(), line_starts }
     }
 
     /// The line and column of a byte offset, from 1, in characters.

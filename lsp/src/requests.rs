@@ -59,10 +59,12 @@ pub fn completion(
     snippets: bool,
 ) -> Option<CompletionResponse> {
     let path = path_of(&at.text_document.uri);
+    let analysis = workspace.analysis(&path);
     let text = &workspace.documents.get(&path)?.text;
     let lines = Lines::new(text.as_str().into(), workspace.documents.encoding);
     let is_ours = workspace.recognise(&path, text) == Recognition::Ours;
-    let found = ide::complete(&workspace.documents, &files_near, (&path, text), lines.offset(at.position), is_ours)?;
+    let offset = lines.offset(at.position);
+    let found = ide::complete(&workspace.documents, &files_near, (&path, text), offset, is_ours, analysis.as_deref())?;
     let range = lines.range(&found.range);
     let items =
         found.items.into_iter().enumerate().map(|(rank, item)| convert::completion(item, rank, range, snippets));

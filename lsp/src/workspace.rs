@@ -120,7 +120,9 @@ impl Workspace {
             let files = Recorder { documents: &self.documents, stamps: Default::default() };
             files.note(path);
             let recognition = self.recognise(path, text);
-            let analysis = (recognition != Recognition::Foreign).then(|| Arc::new(Analysis::new(&files, path)));
+            let earlier = self.checks.get(path).and_then(|check| check.analysis.as_deref());
+            let analysis =
+                (recognition != Recognition::Foreign).then(|| Arc::new(Analysis::after(earlier, &files, path)));
             let mut places = Places::new(&self.documents);
             let mut diagnostics = Vec::new();
             if let (Some(analysis), Recognition::Ours) = (&analysis, recognition) {

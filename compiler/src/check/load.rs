@@ -81,7 +81,8 @@ impl<'a> Loader<'a> {
         let file = self.sources.len();
         let is_text = self.add_source(path, bytes.as_deref().unwrap_or_default(), "save it as UTF-8").is_some();
         let source = &mut self.sources[file];
-        let parsed = if is_text { yaml::parse(file, &source.text) } else { yaml::Parsed::default() };
+        let earlier = self.options.earlier.as_ref();
+        let parsed = if is_text { yaml::parse_again(file, &source.text, earlier) } else { yaml::Parsed::default() };
         let mut document = Document::default();
         if let Some(root) = &parsed.root {
             let mut reader = Reader::new(&source.text, root);
@@ -94,7 +95,7 @@ impl<'a> Loader<'a> {
         if parsed.damage.is_some() || !is_text {
             source.hidden.extend(yaml::values_under(&source.text, &["secrets", "cookies", "llm_api_key"]));
         }
-        source.tree = parsed.root;
+        (source.is_plain, source.tree) = (parsed.is_plain(), parsed.root);
         self.diagnostics.extend(parsed.diagnostics);
         self.by_path.insert(path.into(), file);
         let includes = document.includes.clone();

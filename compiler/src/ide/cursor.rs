@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::lexer::{Token, TokenKind};
 use super::walk::{Holder, Part, Site, walk_file};
 use crate::expr::{FUNCTIONS, Function, METHODS};
+use crate::source::Source;
 use crate::yaml::{self, Content, Node, Style};
 
 /// A name in expressions, and plain text in YAML.
@@ -38,7 +39,7 @@ pub struct Call {
 }
 
 pub fn call_at(text: &str, offset: usize) -> Option<Call> {
-    let Cursor { typed, tokens, .. } = Cursor::find(text, offset)?;
+    let Cursor { typed, tokens, .. } = Cursor::find(text, offset, None)?;
     let tokens = tokens?;
     let mut open: Vec<(&str, usize)> = Vec::new();
     for (before, token) in tokens.iter().zip(tokens.iter().skip(1)) {
@@ -61,13 +62,13 @@ pub(super) fn line_around(text: &str, offset: usize) -> Range<usize> {
 }
 
 impl Cursor {
-    pub fn find(text: &str, offset: usize) -> Option<Self> {
+    pub fn find(text: &str, offset: usize, earlier: Option<&Source>) -> Option<Self> {
         let line = line_around(text, offset);
         let marked = format!("{}{MARK}{}", &text[line.start..offset], &text[offset..line.end]);
         endings(&marked).into_iter().find_map(|ending| {
             let patched = [&text[..line.start], &marked, &ending, &text[line.end..]].concat();
             let mut found = None;
-            walk_file(&yaml::parse(0, &patched).root?, |site| {
+            walk_file(&yaml::parse_again(0, &patched, earlier).root?, |site| {
                 if found.is_none() && site.node.span.range().contains(&offset) {
                     found = Self::at(site, &patched);
                 }

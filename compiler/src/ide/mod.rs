@@ -55,7 +55,13 @@ pub struct Place {
 impl Analysis {
     /// `path` is absolute.
     pub fn new(files: &dyn Files, path: &Path) -> Self {
-        let options = Options { folder: folder_of(path).into(), ..Options::default() };
+        Self::after(None, files, path)
+    }
+
+    /// The same, and quicker with the analysis from before the last edit.
+    pub fn after(earlier: Option<&Self>, files: &dyn Files, path: &Path) -> Self {
+        let earlier = earlier.map(|analysis| analysis.source().clone());
+        let options = Options { folder: folder_of(path).into(), earlier, ..Options::default() };
         Self { compilation: compile(files, &[path.into()], &options), names: OnceLock::new() }
     }
 

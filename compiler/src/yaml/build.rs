@@ -172,6 +172,7 @@ impl Builder<'_> {
     fn add(&mut self, value: Measured, anchor: usize) -> Result<(), Stop> {
         if anchor != 0 {
             self.anchors.insert(anchor, value.clone());
+            self.parsed.has_anchors = true;
         }
         let span = value.node.span;
         self.attach(value, span)

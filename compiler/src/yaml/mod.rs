@@ -4,6 +4,7 @@ mod build;
 mod lines;
 mod locate;
 mod recover;
+mod splice;
 #[cfg(test)]
 mod tests;
 
@@ -12,6 +13,7 @@ use std::sync::Arc;
 pub(crate) use lines::{bad_colon, open_marks, quoted, values_under};
 pub(crate) use locate::Locator;
 pub(crate) use recover::parse;
+pub(crate) use splice::parse_again;
 
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
@@ -24,6 +26,14 @@ pub(crate) struct Parsed {
     pub diagnostics: Vec<Diagnostic>,
     /// The offset of the first text that had to be left out of the tree.
     pub damage: Option<usize>,
+    has_anchors: bool,
+}
+
+impl Parsed {
+    /// Whether it is sound, and no part of it depends on another.
+    pub fn is_plain(&self) -> bool {
+        self.diagnostics.is_empty() && self.damage.is_none() && !self.has_anchors
+    }
 }
 
 /// A value. An alias is the node that it names, with that node's place; merge keys are already merged.

@@ -26,7 +26,7 @@ const LONGEST_LINE: usize = 4000;
 /// The tree of `text`, which is source number `file`, and all that is wrong with it as YAML.
 pub(crate) fn parse(file: usize, text: &str) -> Parsed {
     if lines::has_longer_list(text, limits::CASES) {
-        return Parsed { root: None, diagnostics: vec![too_long(Span::new(file, 0..0))], damage: Some(0) };
+        return Parsed { diagnostics: vec![too_long(Span::new(file, 0..0))], damage: Some(0), ..Parsed::default() };
     }
     let mut repair = Repair { file, source: text, patched: text.into(), masked: Vec::new(), found: Parsed::default() };
     for _ in 0..(MOST_BYTES / (text.len() + 1)).clamp(1, MOST_ERRORS) {

@@ -43,22 +43,25 @@ pub enum CompletionKind {
 }
 
 /// `is_ours` says that the file is a suite whatever it holds. `files_in` lists the files in and below a folder.
+/// An `earlier` analysis of the file saves time.
 pub fn complete(
     files: &dyn Files,
     files_in: &dyn Fn(&Path) -> Vec<PathBuf>,
     (path, text): (&Path, &str),
     offset: usize,
     is_ours: bool,
+    earlier: Option<&Analysis>,
 ) -> Option<Completions> {
     let line = line_around(text, offset);
     // The line that is being typed says nothing yet about whose file it is.
     if !is_ours && Recognition::of(path, &[&text[..line.start], &text[line.end..]].concat()) == Recognition::Foreign {
         return None;
     }
-    let cursor = Cursor::find(text, offset)?;
+    let cursor = Cursor::find(text, offset, earlier.map(Analysis::source))?;
     // Chinese has no spaces, so only ASCII after the cursor is surely the rest of a word.
     let rest = text[offset..line.end].trim_start_matches(|c: char| c.is_ascii() && is_name_character(c));
-    let completer = Completer { files, files_in, path, cursor: &cursor, has_colon: rest.trim_start().starts_with(':') };
+    let has_colon = rest.trim_start().starts_with(':');
+    let completer = Completer { files, files_in, path, earlier, cursor: &cursor, has_colon };
     let (start, items) = match &cursor.tokens {
         Some(tokens) => (text[..offset].trim_end_matches(is_name_character).len(), completer.in_expression(tokens)?),
         None => (Some(cursor.start).filter(|start| (line.start..=offset).contains(start))?, completer.in_structure()),
@@ -70,13 +73,14 @@ struct Completer<'a> {
     files: &'a dyn Files,
     files_in: &'a dyn Fn(&Path) -> Vec<PathBuf>,
     path: &'a Path,
+    earlier: Option<&'a Analysis>,
     cursor: &'a Cursor,
     has_colon: bool,
 }
 
 impl Completer<'_> {
     fn analysis(&self) -> Analysis {
-        Analysis::new(self, self.path)
+        Analysis::after(self.earlier, self, self.path)
     }
 }
 
