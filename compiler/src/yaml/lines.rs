@@ -57,7 +57,12 @@ pub(super) fn has_longer_list(text: &str, most: usize) -> bool {
         }
         open.last().is_some_and(|&(_, items)| items > most)
     };
-    serde_json::from_str::<Vec<IgnoredAny>>(text).is_ok_and(|items| items.len() > most)
+    #[derive(serde::Deserialize)]
+    struct JsonSuite {
+        cases: Vec<IgnoredAny>,
+    }
+    let in_json = serde_json::from_str(text).or_else(|_| serde_json::from_str(text).map(|it: JsonSuite| it.cases));
+    in_json.is_ok_and(|items: Vec<IgnoredAny>| items.len() > most)
         || text.matches('\n').count() >= most && text.lines().filter(|line| !line.is_empty()).any(is_past_the_limit)
 }
 
