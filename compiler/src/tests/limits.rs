@@ -57,7 +57,7 @@ fn too_many_cases() {
 #[test]
 fn a_list_that_is_too_long() {
     let items = limits::CASES + 1;
-    let json = format!("[{}0]", "10,".repeat(items - 1));
+    let json = format!("[{}0]", "0,".repeat(items - 1));
     for text in [format!("cases:\n{}", "- a:\n  - b\n".repeat(items)), format!("{{\"cases\": {json}}}"), json] {
         assert_eq!(suite(text).codes(), ["limit"]);
     }

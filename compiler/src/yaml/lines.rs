@@ -43,7 +43,7 @@ pub(super) fn located(text: &str) -> impl Iterator<Item = (usize, &str)> {
 
 /// Whether a list has more than `most` items, as far as that shows in a tenth of the time that parsing takes.
 pub(super) fn has_longer_list(text: &str, most: usize) -> bool {
-    if text.len() < "- \n".len() * most {
+    if text.len() < 2 * most {
         return false;
     }
     // For each list that is open, its indentation and its items so far.
