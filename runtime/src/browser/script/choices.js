@@ -78,7 +78,8 @@ async function aimAtOption(handle, value) {
   );
   const natives = control instanceof HTMLSelectElement ? [...control.options] : [];
   const label = natives.find((it) => it.value === value)?.label ?? value;
-  const byText = [value, label].flatMap((text) => innermost(shown.filter((element) => hasWholeText(element, text))));
+  const texts = [...new Set([value, label])];
+  const byText = texts.flatMap((text) => innermost(shown.filter((element) => hasWholeText(element, text))));
   const byValue = shown.filter((element) =>
     ["data-value", "value"].some((name) => element.getAttribute(name) === value),
   );
