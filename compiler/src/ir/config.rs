@@ -221,6 +221,7 @@ pub enum Channel {
     #[serde(rename = "msedge-canary")]
     #[strum(serialize = "msedge-canary")]
     EdgeCanary,
+    Firefox,
 }
 
 impl Channel {

@@ -155,7 +155,11 @@ pub static CONFIG: Shape = Shape {
         key("llm_api_key", Setting, "The provider's key. Prefer `${env(NAME)}` or `BURUNNER_LLM_API_KEY`."),
         key("use_vision", Bool, "Whether the model may be sent screenshots. Default: true."),
         key("max_steps", POSITIVE, "The most model calls that a case may make. Default: 30."),
-        key("browser_channel", Choice(Channel::NAMES), "Which build of the browser runs. Default: `chromium`."),
+        key(
+            "browser_channel",
+            Choice(Channel::NAMES),
+            "Which browser runs, and which build of it. Default: `chromium`.",
+        ),
         key("headless", Bool, "Runs the browser without a window. Default: true."),
         key("keep_browser_open", Bool, "Leaves a headed browser open after the run."),
         key("user_data_dir", Setting, "A browser profile to use in place of a fresh one."),

@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::time::Duration;
 
+use burunner_compiler::plan::Channel;
 use tokio::sync::Mutex;
 use tokio::task::{JoinHandle, spawn_local};
 use tokio::time::timeout;
 
-use crate::driver::cdp::Chromium;
-use crate::driver::{Browser, ContextExtras, ContextOptions, DriverError, Launch, Switches};
+use crate::driver::{self, Browser, ContextExtras, ContextOptions, DriverError, Launch, Switches};
 use crate::page::{BrowserPage, Fault};
 
 const START_TIMEOUT: Duration = Duration::from_secs(60);
@@ -81,8 +81,8 @@ impl Browsers {
     }
 
     pub(crate) fn warm_for(&self, spec: &PageSpec) {
-        // A window that opens ahead would cover the one that the user is watching.
-        if spec.launch.headless {
+        // A window that opens ahead would cover the one that the user is watching. Firefox would need a second process.
+        if spec.launch.headless && spec.launch.channel != Channel::Firefox {
             let opening = self.begin_opening(spec);
             self.warmed.borrow_mut().push((spec.clone(), opening));
         }
@@ -125,7 +125,7 @@ impl Browsers {
             let mut slot = slot.lock().await;
             let browser = match slot.take() {
                 Some(browser) if browser.is_connected() => browser,
-                _ => Box::new(Chromium::start(&launch, &switches).await?),
+                _ => driver::start(&launch, &switches).await?,
             };
             let opening = BrowserPage::open(browser.as_ref(), options, extras);
             *slot = Some(browser);

@@ -40,6 +40,8 @@ pub enum DriverError {
     Invalid { command: String, reason: String },
     #[error("burunner's script failed in the page: {exception}")]
     ScriptFailed { exception: String },
+    #[error("there is no page to go back to")]
+    NoEarlierPage,
     #[error("`{name}` is not a key; write one such as Enter, ArrowDown or Control+A")]
     UnknownKey { name: String },
 }

@@ -82,6 +82,16 @@ pub struct Answer {
     pub at: f64,
 }
 
+impl Answer {
+    /// See [`Self::has_long_body`].
+    pub(super) fn is_long(status: u16, media_type: &str, content_length: Option<&str>) -> bool {
+        /// A body of this many bytes comes together with its headers, or nearly.
+        const SHORT_BODY: u64 = 16 * 1024;
+        let is_short = content_length.and_then(|length| length.parse().ok()).is_some_and(|it: u64| it <= SHORT_BODY);
+        !is_short && status != 204 && media_type != "text/event-stream"
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum RequestKind {
     Document,

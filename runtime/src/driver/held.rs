@@ -6,6 +6,10 @@ use super::{RequestId, Token};
 
 pub type Headers = Vec<(String, String)>;
 
+pub fn header<'a>(headers: &'a Headers, name: &str) -> Option<&'a str> {
+    headers.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+}
+
 /// Which requests are held.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
 pub enum Holding {
@@ -28,7 +32,7 @@ pub struct HeldRequest {
 
 impl HeldRequest {
     pub fn header(&self, name: &str) -> Option<&str> {
-        self.headers.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+        header(&self.headers, name)
     }
 }
 
@@ -48,6 +52,13 @@ pub struct Stub {
     pub status: u16,
     pub headers: Headers,
     pub body: Rc<[u8]>,
+}
+
+impl Stub {
+    /// A browser may refuse a status that comes without words.
+    pub(super) fn reason_phrase(&self) -> &'static str {
+        reqwest::StatusCode::from_u16(self.status).ok().and_then(|it| it.canonical_reason()).unwrap_or("Unknown")
+    }
 }
 
 /// A server or a proxy asks for a user and a password.

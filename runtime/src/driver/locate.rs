@@ -37,6 +37,7 @@ fn advice(channel: Channel) -> String {
                 .into()
         }
         (Channel::Chromium, _) => "run `npx playwright install chromium`, or use --browser chrome".into(),
+        (Channel::Firefox, "linux") => "install the package `firefox` (on Debian, `firefox-esr`)".into(),
         _ => format!("install {}", names(channel).application),
     }
 }
@@ -77,6 +78,7 @@ fn names(channel: Channel) -> Names {
             (&["/opt/microsoft/msedge-dev/msedge", "microsoft-edge-dev"], "Microsoft Edge Dev", "Microsoft/Edge Dev")
         }
         Channel::EdgeCanary => (&["microsoft-edge-canary"], "Microsoft Edge Canary", "Microsoft/Edge SxS"),
+        Channel::Firefox => (&["firefox", "firefox-esr", "/snap/bin/firefox"], "Firefox", "Mozilla Firefox"),
     };
     Names { linux, application, windows }
 }
@@ -85,13 +87,18 @@ fn installed(channel: Channel, os: &str) -> Vec<PathBuf> {
     let Names { linux, application, windows } = names(channel);
     match os {
         "macos" => {
-            let program = format!("Applications/{application}.app/Contents/MacOS/{application}");
+            let program = if channel == Channel::Firefox { "firefox" } else { application };
+            let program = format!("Applications/{application}.app/Contents/MacOS/{program}");
             [Some("/".into()), env::home_dir()].into_iter().flatten().map(|root| root.join(&program)).collect()
         }
         "windows" => {
-            let program = if windows.starts_with("Microsoft") { "msedge.exe" } else { "chrome.exe" };
+            let program = match channel {
+                Channel::Firefox => "firefox.exe",
+                _ if windows.starts_with("Microsoft") => "Application/msedge.exe",
+                _ => "Application/chrome.exe",
+            };
             let roots = ["LOCALAPPDATA", "PROGRAMFILES", "PROGRAMFILES(X86)"].into_iter().filter_map(env::var_os);
-            roots.map(|root| Path::new(&root).join(windows).join("Application").join(program)).collect()
+            roots.map(|root| Path::new(&root).join(windows).join(program)).collect()
         }
         _ => linux.iter().map(PathBuf::from).collect(),
     }
@@ -149,5 +156,9 @@ mod tests {
     fn macos_keeps_a_channel_in_its_own_bundle() {
         let program = "/Applications/Microsoft Edge Beta.app/Contents/MacOS/Microsoft Edge Beta";
         assert_eq!(installed(Channel::EdgeBeta, "macos")[0], Path::new(program));
+        assert_eq!(
+            installed(Channel::Firefox, "macos")[0],
+            Path::new("/Applications/Firefox.app/Contents/MacOS/firefox")
+        );
     }
 }

@@ -3,19 +3,23 @@
 //! A driver passes on commands and reports [`Event`]s. It never waits for the page and never tries again: that is
 //! written once, in `page`.
 
-pub mod cdp;
+mod bidi;
+mod cdp;
 mod cookie;
 mod error;
 mod event;
 mod held;
 mod input;
 mod json;
+mod keys;
 mod locate;
 mod options;
+mod process;
 
 use std::rc::Rc;
 use std::time::Duration;
 
+use burunner_compiler::plan::Channel;
 pub use cookie::{Cookie, SameSite};
 pub use error::DriverError;
 pub use event::{Answer, Dialog, DialogKind, Download, Event, LoadStage, Request, RequestEnd, RequestKind};
@@ -29,6 +33,12 @@ pub use options::{ContextExtras, ContextOptions, Launch, Proxy, Switches};
 /// The answer to a command. The command is sent when its method is called and not when this is awaited, so several can
 /// be under way in order, and dropping this does not cancel it.
 pub type Pending<T> = LocalBoxFuture<'static, Result<T, DriverError>>;
+
+/// For a command that takes several exchanges with the browser: they go on whether it is awaited or not.
+fn begun<T: 'static>(exchanges: impl Future<Output = Result<T, DriverError>> + 'static) -> Pending<T> {
+    let task = tokio::task::spawn_local(exchanges);
+    Box::pin(async { task.await.unwrap_or(Err(DriverError::Gone)) })
+}
 
 /// Names a frame. A tab has the id of its main frame.
 pub type FrameId = String;
@@ -61,6 +71,14 @@ pub enum Destination<'a> {
 pub trait Listener {
     /// Is called before the answer to any later message of the browser is given out.
     fn hear(&self, event: Event, driver: &dyn Driver);
+}
+
+/// Starts the browser of `launch`'s channel, or connects to it.
+pub async fn start(launch: &Launch, switches: &Switches) -> Result<Box<dyn Browser>, DriverError> {
+    Ok(match launch.channel {
+        Channel::Firefox => Box::new(bidi::Firefox::new(launch)),
+        _ => Box::new(cdp::Chromium::start(launch, switches).await?),
+    })
 }
 
 /// A running browser.
@@ -109,8 +127,8 @@ pub trait Driver {
     fn add_page_script(&self, source: String) -> Pending<()>;
     /// The element that `expression` gives.
     fn element(&self, realm: &Realm, expression: String) -> Pending<Token>;
-    /// The names of the events that the page listens for on the element itself.
-    fn listeners(&self, realm: &Realm, element: Token) -> Pending<Vec<String>>;
+    /// False only if the page is known to listen for no key on the element itself.
+    fn may_listen_for_keys(&self, realm: &Realm, element: Token) -> Pending<bool>;
     /// The frame that an `<iframe>` shows.
     fn frame_in(&self, realm: &Realm, element: Token) -> Pending<Option<FrameId>>;
 

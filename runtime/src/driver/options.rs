@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use burunner_compiler::plan::{Channel, ColorScheme, Device, Geolocation, Permission, Viewport};
 
+pub(super) const DEFAULT_VIEWPORT: Viewport = Viewport { width: 1280, height: 720 };
+
 /// Which browser to use. Cases that agree on all of this share one process.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Launch {

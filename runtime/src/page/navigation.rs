@@ -25,6 +25,7 @@ impl BrowserPage {
         let url = if let Destination::Url(url) = destination { Some(url) } else { None };
         let starting = self.driver.navigate(&tab, destination).map_err(|error| match (error, url) {
             (DriverError::Refused { reason, .. }, Some(url)) => Fault::Unreachable { url: url.into(), reason }.into(),
+            (DriverError::NoEarlierPage, _) => Fault::NoEarlierPage.into(),
             (error, _) => Obstacle::from(error),
         });
         self.deliver(starting).await?;

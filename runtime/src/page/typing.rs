@@ -32,8 +32,7 @@ impl BrowserPage {
 
     async fn listens_for_keys(&self, Aim { document, element, .. }: &Aim) -> Result<bool, Obstacle> {
         let world = &document.world;
-        let events = self.watch(async { self.driver.listeners(&world.realm, world.element(*element).await?).await });
-        Ok(events.await?.iter().any(|event| event.starts_with("key")))
+        self.watch(async { self.driver.may_listen_for_keys(&world.realm, world.element(*element).await?).await }).await
     }
 
     async fn enter_text(&self, aim: &Aim, text: &str, way: InputProgress) -> Result<Option<Shortfall>, Fault> {

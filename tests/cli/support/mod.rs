@@ -66,7 +66,7 @@ impl Project {
         let mut command = Command::new(env!("CARGO_BIN_EXE_burunner"));
         command.args(self.site.fill(args).split_whitespace()).current_dir(self.folder.path()).stdin(Stdio::null());
         command.env_clear().env("NO_COLOR", "1").env("BURUNNER_RETRY_DELAY", "0");
-        let needed = ["PATH", "HOME", "TMPDIR", "SYSTEMROOT", "BURUNNER_BROWSER_PATH"];
+        let needed = ["PATH", "HOME", "TMPDIR", "SYSTEMROOT", "BURUNNER_BROWSER_PATH", "BURUNNER_BROWSER_CHANNEL"];
         command.envs(std::env::vars_os().filter(|(name, _)| needed.iter().any(|kept| name == kept)));
         command.env("BURUNNER_LLM_BASE_URL", self.site.fill("{site}/v1")).env("BURUNNER_LLM_API_KEY", API_KEY);
         command

@@ -11,42 +11,37 @@ use tempfile::TempDir;
 use tokio::time::{sleep, timeout};
 
 use super::context::{Context, Setup};
-use super::process::{self, Process};
+use super::launching::Launched;
 use super::session::{Session, auto_attach};
 use super::wire::Wire;
+use crate::driver::process::{self, SAVE_TIMEOUT};
 use crate::driver::{Browser, ContextExtras, ContextOptions, Driver, DriverError, Launch, Listener, Pending, Switches};
-
-/// How long a browser may take to write a profile that is kept.
-const SAVE_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// The fields are dropped in order: the folder is removed once nothing writes to it.
 pub struct Chromium {
     launch: Launch,
     session: Session,
     /// None where the browser is someone else's.
-    process: Option<Process>,
+    launched: Option<Launched>,
     folder: TempDir,
 }
 
 impl Chromium {
     pub async fn start(launch: &Launch, switches: &Switches) -> Result<Self, DriverError> {
-        let folder = tempfile::Builder::new().prefix("burunner").tempdir_in(process::temporary_root(launch));
-        let folder = folder.map_err(|error| DriverError::NoTemporaryFolder { reason: error.to_string() })?;
-        let (process, wire) = match &launch.cdp_url {
+        let folder = process::temporary_folder(launch)?;
+        let (launched, wire) = match &launch.cdp_url {
             Some(url) => (None, Wire::connect(url).await?),
-            None => {
-                Process::start(launch, switches, folder.path()).await.map(|(process, wire)| (Some(process), wire))?
-            }
+            None => Launched::start(launch, switches, folder.path()).await.map(|(it, wire)| (Some(it), wire))?,
         };
-        let browser = Self { launch: launch.clone(), session: Session::over(wire), process, folder };
+        let browser = Self { launch: launch.clone(), session: Session::over(wire), launched, folder };
         let greeting = tokio::select! {
             greeting = browser.session.call(auto_attach(&["page"])) => greeting,
             refusal = browser.refusal() => return Err(refusal),
         };
-        match (greeting, &browser.process) {
+        match (greeting, &browser.launched) {
             (Ok(_), _) => Ok(browser),
             (Err(error), None) => Err(DriverError::ExitedAtStart { log: error.to_string() }),
-            (Err(_), Some(it)) => Err(it.refusal().unwrap_or(DriverError::ExitedAtStart { log: it.end_of_log() })),
+            (Err(_), Some(it)) => Err(it.refusal().unwrap_or_else(|| it.process.early_exit())),
         }
     }
 
@@ -54,7 +49,7 @@ impl Chromium {
     async fn refusal(&self) -> DriverError {
         loop {
             sleep(Duration::from_secs(1)).await;
-            if let Some(refusal) = self.process.as_ref().and_then(Process::refusal) {
+            if let Some(refusal) = self.launched.as_ref().and_then(Launched::refusal) {
                 return refusal;
             }
         }
@@ -97,7 +92,7 @@ impl Browser for Chromium {
 
     fn stop(mut self: Box<Self>) -> LocalBoxFuture<'static, ()> {
         Box::pin(async move {
-            let Some(process) = self.process.take() else { return };
+            let Some(launched) = self.launched.take() else { return };
             while self.launch.lingers() && self.has_tabs().await {
                 sleep(Duration::from_millis(250)).await;
             }
@@ -105,15 +100,10 @@ impl Browser for Chromium {
             if keeps_profile {
                 self.session.send(CloseParams {});
             }
-            process.stop(if keeps_profile { SAVE_TIMEOUT } else { Duration::ZERO }).await;
+            launched.process.stop(if keeps_profile { SAVE_TIMEOUT } else { Duration::ZERO }).await;
             // The pipes close when the browser has really gone, and not only the script that started it.
             timeout(SAVE_TIMEOUT, self.session.closed()).await.ok();
-            for _ in 0..20 {
-                if std::fs::remove_dir_all(self.folder.path()).is_ok() {
-                    break;
-                }
-                sleep(Duration::from_millis(25)).await;
-            }
+            process::remove(self.folder).await;
         })
     }
 }

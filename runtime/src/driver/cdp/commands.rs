@@ -15,7 +15,7 @@ use super::session::Session;
 use super::{holding, keyboard, mouse};
 use crate::driver::{
     Area, Cookie, Destination, DragPhase, Driver, DriverError, Fate, FrameId, Holding, Login, Mouse, Pending, Point,
-    Realm, TabInfo, Token,
+    Realm, TabInfo, Token, begun,
 };
 
 impl Context {
@@ -160,14 +160,14 @@ impl Driver for Context {
             .boxed_local()
     }
 
-    fn listeners(&self, realm: &Realm, Token(mut element): Token) -> Pending<Vec<String>> {
+    fn may_listen_for_keys(&self, realm: &Realm, Token(mut element): Token) -> Pending<bool> {
         // Without this, only those of our own scripts are listed.
         element["pierce"] = json!(true);
-        let names = |reply: Value| {
+        let has_one = |reply: Value| {
             let listeners = reply["listeners"].as_array().into_iter().flatten();
-            listeners.filter_map(|listener| listener["type"].as_str().map(str::to_owned)).collect()
+            listeners.filter_map(|listener| listener["type"].as_str()).any(|event| event.starts_with("key"))
         };
-        self.on(&realm.frame, |session| session.call_raw("DOMDebugger.getEventListeners", element).map_ok(names))
+        self.on(&realm.frame, |session| session.call_raw("DOMDebugger.getEventListeners", element).map_ok(has_one))
     }
 
     fn frame_in(&self, realm: &Realm, Token(element): Token) -> Pending<Option<FrameId>> {
@@ -210,12 +210,11 @@ impl Driver for Context {
         self.on(tab, |session| {
             let (pressed, session) = (session.run(down), session.clone());
             // Text goes to the page by another queue than keys do, so each waits for the one before.
-            let typing = tokio::task::spawn_local(async move {
+            begun(async move {
                 pressed.await?;
                 session.run(insertion).await?;
                 session.run(up).await
-            });
-            typing.unwrap_or_else(|_| Err(DriverError::Gone))
+            })
         })
     }
 

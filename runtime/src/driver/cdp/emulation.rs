@@ -5,9 +5,9 @@ use chromiumoxide::cdp::browser_protocol::emulation;
 use serde_json::{Value, json};
 
 use super::session::Session;
+use crate::driver::options::DEFAULT_VIEWPORT;
 use crate::driver::{ContextExtras, ContextOptions, Pending, Proxy};
 
-const DEFAULT_VIEWPORT: Viewport = Viewport { width: 1280, height: 720 };
 /// About what the borders and the toolbars of a window add to its page.
 const WINDOW_FRAME: Viewport = Viewport { width: 16, height: 100 };
 const FINGERS: i64 = 5;

@@ -14,8 +14,6 @@ use crate::driver::{
 
 /// The name of the isolated world that our scripts run in.
 pub const WORLD: &str = "burunner";
-/// A body of this many bytes comes together with its headers, or nearly.
-const SHORT_BODY: u64 = 16 * 1024;
 
 /// The tabs and frames of one context, and the sessions that reach them.
 #[derive(Default)]
@@ -205,10 +203,8 @@ fn request(raw: &RawEvent) -> Request {
 fn answer(raw: &RawEvent, field: &str, at: f64) -> Option<Event> {
     let response = &raw.params[field];
     let (url, status) = (response["url"].as_str()?.to_owned(), response["status"].as_u64()?.try_into().ok()?);
-    let length = header(response, "content-length").and_then(|length| length.parse::<u64>().ok());
-    let has_long_body =
-        length.is_none_or(|length| length > SHORT_BODY) && status != 204 && response["mimeType"] != "text/event-stream";
     let media_type = response["mimeType"].as_str().unwrap_or_default().to_owned();
+    let has_long_body = Answer::is_long(status, &media_type, header(response, "content-length"));
     Some(Event::RequestAnswered(Answer {
         request: raw.string("/requestId"),
         url,

@@ -48,12 +48,11 @@ pub fn release(browser: &Session, request: &Token, fate: Fate) {
         Fate::Send(None) => ("Fetch.continueRequest", json!({})),
         Fate::Send(Some(headers)) => ("Fetch.continueRequest", json!({ "headers": entries(headers) })),
         Fate::Abort => ("Fetch.failRequest", json!({ "errorReason": "Failed" })),
-        Fate::Answer(Stub { status, headers, body }) => {
-            // The browser refuses a status that it has no words for.
-            let phrase = reqwest::StatusCode::from_u16(status).ok().and_then(|status| status.canonical_reason());
+        Fate::Answer(stub) => {
+            let (phrase, Stub { status, headers, body }) = (stub.reason_phrase(), stub);
             let answer = json!({
                 "responseCode": status,
-                "responsePhrase": phrase.unwrap_or("Unknown"),
+                "responsePhrase": phrase,
                 "responseHeaders": entries(headers),
                 "body": BASE64_STANDARD.encode(body),
             });

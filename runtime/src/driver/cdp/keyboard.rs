@@ -1,26 +1,13 @@
 //! The events of a real keyboard.
 
-use burunner_compiler::language::keys;
 use chromiumoxide::cdp::browser_protocol::input::{DispatchKeyEventParams, DispatchKeyEventType};
-use chromiumoxide::keys::USKEYBOARD_LAYOUT;
 
 use crate::driver::DriverError;
-
-const MODIFIERS: [(&str, i64); 4] = [("Alt", 1), ("Control", 2), ("Meta", META), ("Shift", SHIFT)];
-const META: i64 = 4;
-const SHIFT: i64 = 8;
-
-const CONTROL_OR_META: &str = if cfg!(target_os = "macos") { "Meta" } else { "Control" };
+use crate::driver::keys::{self, Key, META, SHIFT};
 
 /// On macOS these are the menu's work, and no menu hears a key that comes through the protocol.
 const META_COMMANDS: &[(&str, &str)] =
     &[("a", "selectAll"), ("c", "copy"), ("v", "paste"), ("x", "cut"), ("z", "undo")];
-
-struct Key {
-    name: String,
-    code: &'static str,
-    number: i64,
-}
 
 /// Holds down the keys of a chord such as `Control+A`, and lets them go.
 pub fn chord(chord: &str) -> Result<Vec<DispatchKeyEventParams>, DriverError> {
@@ -29,10 +16,9 @@ pub fn chord(chord: &str) -> Result<Vec<DispatchKeyEventParams>, DriverError> {
 
 pub fn downs_and_ups(chord: &str) -> Result<[Vec<DispatchKeyEventParams>; 2], DriverError> {
     let (mut downs, mut ups, mut modifiers) = (Vec::new(), Vec::new(), 0);
-    for name in keys::in_chord(chord) {
-        let key = Key::named(name, modifiers).ok_or_else(|| DriverError::UnknownKey { name: name.to_owned() })?;
+    for key in keys::in_chord(chord)? {
         ups.insert(0, key.event(DispatchKeyEventType::KeyUp, modifiers));
-        modifiers |= MODIFIERS.iter().find(|(name, _)| *name == key.name).map_or(0, |(_, bit)| *bit);
+        modifiers |= key.modifier_bit();
         downs.push(key.down(modifiers));
     }
     Ok([downs, ups])
@@ -45,26 +31,6 @@ pub fn around_insertion() -> [DispatchKeyEventParams; 2] {
 }
 
 impl Key {
-    fn named(name: &str, modifiers: i64) -> Option<Self> {
-        let name = if name.eq_ignore_ascii_case("ControlOrMeta") { CONTROL_OR_META } else { name };
-        let is_character = name.chars().count() == 1;
-        // The A of Control+A is the key, and not the capital.
-        let name = match modifiers {
-            _ if !is_character => name.to_owned(),
-            0 => name.to_owned(),
-            _ if modifiers & SHIFT != 0 => name.to_uppercase(),
-            _ => name.to_lowercase(),
-        };
-        let is_it = |key: &str, code: &str| {
-            if is_character { key == name } else { key.eq_ignore_ascii_case(&name) || code.eq_ignore_ascii_case(&name) }
-        };
-        let keys = USKEYBOARD_LAYOUT.iter().filter(|key| is_it(key.key, key.code));
-        match keys.min_by_key(|key| key.code.starts_with("Numpad")) {
-            Some(key) => Some(Self { name: key.key.to_owned(), code: key.code, number: key.key_code }),
-            None => is_character.then_some(Self { name, code: "", number: 0 }),
-        }
-    }
-
     fn down(&self, modifiers: i64) -> DispatchKeyEventParams {
         let text = match self.name.as_str() {
             _ if modifiers & !SHIFT != 0 => None,

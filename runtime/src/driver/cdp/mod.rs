@@ -1,6 +1,6 @@
 //! Chromium, by the Chrome DevTools Protocol.
 //!
-//! From the bottom up: `process` and `wire` reach a browser, a `session` pairs calls with replies, and a `context` sets
+//! From the bottom up: `launching` and `wire` reach a browser, a `session` pairs calls with replies, and a `context` sets
 //! up one user's tabs. `commands` and `events` translate between the protocol and the driver's own terms.
 
 mod chromium;
@@ -10,8 +10,8 @@ mod emulation;
 mod events;
 mod holding;
 mod keyboard;
+mod launching;
 mod mouse;
-mod process;
 mod session;
 mod wire;
 

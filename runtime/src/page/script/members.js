@@ -5,18 +5,23 @@
 
 import MEMBERS from "./members.json" with { type: "json" };
 
+/** In Firefox, the document's objects descend from another `Object.prototype` than ours. */
+const ROOTS = new Set([Object.prototype, Object.getPrototypeOf(EventTarget.prototype)]);
+
 for (const name of MEMBERS) {
   for (const { prototype } of [Node, Element, HTMLElement]) {
     const member = Object.getOwnPropertyDescriptor(prototype, name);
     if (member) Object.defineProperty(prototype, `$${name}`, member);
   }
   // On anything else, the new name is the old one.
-  Object.defineProperty(Object.prototype, `$${name}`, {
-    get() {
-      return this[name];
-    },
-    set(value) {
-      this[name] = value;
-    },
-  });
+  for (const root of ROOTS) {
+    Object.defineProperty(root, `$${name}`, {
+      get() {
+        return this[name];
+      },
+      set(value) {
+        this[name] = value;
+      },
+    });
+  }
 }
