@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the named parts with the system's package manager, unless they are there.
-# Usage: scripts/install.sh [browser] [fonts] [node]
+# Usage: scripts/install.sh [browser] [firefox] [fonts] [node]
 set -euo pipefail
 
 has() { command -v "$1" >/dev/null; }
@@ -12,6 +12,8 @@ has_browser() {
     has google-chrome || [ -d "/Applications/Google Chrome.app" ] || [ -d /Applications/Chromium.app ]
 }
 
+has_firefox() { has firefox || has firefox-esr || [ -d /Applications/Firefox.app ]; }
+
 has_fonts() { [ "$(uname)" = Darwin ] || { has fc-list && [ -n "$(fc-list :lang=zh)" ]; }; }
 
 has_node() { has npm; }
@@ -22,11 +24,13 @@ for part in "$@"; do "has_$part" || missing+=("$part"); done
 echo "Installing: ${missing[*]}" >&2
 
 browser=chromium
+firefox=firefox
 node="nodejs npm"
 if has apt-get; then
   as_root apt-get update -qq
   install="as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends"
   fonts="fontconfig fonts-noto-cjk"
+  if apt-cache show firefox-esr >/dev/null 2>&1; then firefox=firefox-esr; fi
   # The headless shell starts faster, but only newer releases have it.
   if apt-cache show chromium-headless-shell >/dev/null 2>&1; then browser+=" chromium-headless-shell"; fi
   # Chromium refuses to start for other users than root without its sandbox.

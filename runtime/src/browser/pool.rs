@@ -35,6 +35,25 @@ impl PageSpec {
         Self { launch, options, switches: Switches::default(), extras: ContextExtras::default() }
     }
 
+    /// A setting that is meant for Firefox, and that it cannot honour. The case would run as if it had.
+    pub fn beyond_firefox(&self, workers: u32) -> Option<&'static str> {
+        let Self { launch, switches, extras, .. } = self;
+        let has_secure_proxy = extras.proxy.as_ref().is_some_and(|proxy| proxy.server.starts_with("https:"));
+        let limits = [
+            (
+                extras.device.is_some(),
+                "`device`, since it has no touch screen; set `viewport` and `user_agent` instead",
+            ),
+            (!switches.args.is_empty(), "`browser_args`, which are Chromium's switches"),
+            (launch.cdp_url.is_some(), "--cdp-url or BURUNNER_CDP_URL, since it does not speak that protocol"),
+            (has_secure_proxy, "a `proxy` whose own address is https"),
+            (launch.user_data_dir.is_some() && workers > 1, "`user_data_dir` in a parallel run; use -p 1"),
+        ];
+        limits
+            .into_iter()
+            .find_map(|(is_used, setting)| (is_used && launch.channel == Channel::Firefox).then_some(setting))
+    }
+
     /// Pages that agree on this share a process.
     fn process(&self) -> (Launch, Switches) {
         (self.launch.clone(), self.switches.clone())

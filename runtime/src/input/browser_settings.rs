@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use anyhow::{Context, Result, bail, ensure};
 use burunner_compiler::expr::Template;
-use burunner_compiler::plan::{self, Channel, Config, Credentials, Permission, clock_start};
+use burunner_compiler::plan::{self, Config, Credentials, Permission, clock_start};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use url::Url;
@@ -66,27 +66,6 @@ impl Settings {
         };
         self.clock = text("clock", config.clock.as_ref(), variables)?.map(|time| self.clock_from(&time)).transpose()?;
         Ok(())
-    }
-
-    /// Refuses a setting that Firefox cannot honour, since the case would run as if it had.
-    pub fn refuse_what_firefox_lacks(&self, config: &Config, variables: &Variables, workers: u32) -> Result<()> {
-        let launch = &self.page.launch;
-        if launch.channel != Channel::Firefox {
-            return Ok(());
-        }
-        let proxy = text("proxy", config.proxy.as_ref().map(|proxy| &proxy.server), variables)?.unwrap_or_default();
-        let has_args = !texts("browser_args", config.browser_args.iter().flatten(), variables)?.is_empty();
-        let lacks = [
-            (config.device.is_some(), "`device`: it has no touch screen. Set `viewport` and `user_agent` instead"),
-            (has_args, "`browser_args`: they are Chromium's switches"),
-            (launch.cdp_url.is_some(), "--cdp-url or BURUNNER_CDP_URL: it does not speak that protocol"),
-            (proxy.trim().starts_with("https:"), "a `proxy` whose own address is https"),
-            (launch.user_data_dir.is_some() && workers > 1, "`user_data_dir` in a parallel run. Use -p 1"),
-        ];
-        match lacks.iter().find(|(is_used, _)| *is_used) {
-            Some((_, setting)) => bail!("Firefox cannot run with {setting}"),
-            None => Ok(()),
-        }
     }
 
     fn clock_from(&self, written: &str) -> Result<Clock> {

@@ -71,11 +71,11 @@ impl BrowserPage {
     }
 
     pub(super) async fn move_mouse(&self, events: &[Mouse]) -> Result<(), Fault> {
-        self.deliver(self.driver.mouse(&self.tab()?, events)).await
+        self.as_input(self.deliver(self.driver.mouse(&self.tab()?, events))).await
     }
 
     pub(super) async fn press_keys(&self, chord: &str) -> Result<(), Fault> {
-        self.deliver(self.driver.press(&self.tab()?, chord)).await
+        self.as_input(self.deliver(self.driver.press(&self.tab()?, chord))).await
     }
 
     /// From now on, requests and toasts are this action's.
@@ -84,6 +84,14 @@ impl BrowserPage {
         for world in self.worlds() {
             drop(world.call(calls::begin_action()));
         }
+    }
+
+    /// The requests that a page makes during `delivery`, and soon after, are the action's, however long it takes.
+    pub(super) async fn as_input<T>(&self, delivery: impl Future<Output = T>) -> T {
+        self.state_mut().traffic.input_sent();
+        let outcome = delivery.await;
+        self.state_mut().traffic.input_arrived();
+        outcome
     }
 
     /// Lets the page take up what it has been sent, so that it has asked for any navigation.
@@ -140,7 +148,8 @@ impl BrowserPage {
     /// Whether an option has yet to be chosen from a list that the page draws itself.
     async fn begin_select(&self, aim: &Aim, option: &str) -> Result<bool, Obstacle> {
         self.begin_action();
-        let choice = match self.ask(&aim.document.world, calls::begin_select(aim.element, option)).await {
+        let choice = match self.as_input(self.ask(&aim.document.world, calls::begin_select(aim.element, option))).await
+        {
             Err(Obstacle::Changed) if self.state().dialog.is_some() => SelectProgress::Done,
             outcome => outcome?,
         };

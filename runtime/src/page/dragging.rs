@@ -107,7 +107,7 @@ impl BrowserPage {
     async fn drop_natively(&self, source: &Document, dragged: &Token, at: Point) -> Result<(), Fault> {
         for phase in [DragPhase::Enter, DragPhase::Over, DragPhase::Over, DragPhase::Drop] {
             self.deliver(source.world.call(calls::next_frame_and_task())).await?;
-            self.deliver(self.driver.drag(&self.tab()?, phase, at, dragged)).await?;
+            self.as_input(self.deliver(self.driver.drag(&self.tab()?, phase, at, dragged))).await?;
         }
         Ok(())
     }

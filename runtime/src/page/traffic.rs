@@ -45,6 +45,8 @@ pub struct Traffic {
 struct Action {
     /// When it began, or its latest request ended.
     last_event: Option<Instant>,
+    /// The page has yet to take up its input, which a busy one may need long for.
+    is_arriving: bool,
     /// How often it has asked for each method and address.
     asked: HashMap<String, u8>,
     has_loaded_page: bool,
@@ -100,6 +102,16 @@ impl Traffic {
     /// For a hover or a scroll, which may start requests but does not end the wait for earlier ones.
     pub fn continue_action(&mut self) {
         self.action.asked.clear();
+        self.action.last_event = Some(Instant::now());
+    }
+
+    /// Until the input has arrived, every request may follow from it.
+    pub fn input_sent(&mut self) {
+        self.action.is_arriving = true;
+    }
+
+    pub fn input_arrived(&mut self) {
+        self.action.is_arriving = false;
         self.action.last_event = Some(Instant::now());
     }
 
@@ -221,6 +233,7 @@ impl Traffic {
 
     fn cause_of(&self, request: &Request, line: &str, site: &str) -> Cause {
         let since_cause = self.action.last_event.map_or(Duration::MAX, |at| at.elapsed());
+        let is_late = since_cause >= FOLLOWS_WITHIN && !self.action.is_arriving;
         let is_polling = match self.action.asked.get(line) {
             None => false,
             Some(MOST_REPEATS..) => true,
@@ -229,7 +242,7 @@ impl Traffic {
             Some(_) => !self.current().any(|open| open.line == line && open.sent.elapsed() < AT_ONCE),
         };
         let may_be_api = request.kind == RequestKind::Data && (request.method != "POST" || request.sends_json);
-        if request.kind == RequestKind::Other || since_cause >= FOLLOWS_WITHIN || is_polling {
+        if request.kind == RequestKind::Other || is_late || is_polling {
             Cause::Background
         } else if !self.own_sites.contains(site) && !may_be_api {
             Cause::ThirdParty

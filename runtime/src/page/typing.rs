@@ -16,7 +16,7 @@ impl BrowserPage {
         let world = &aim.document.world;
         let prefers_keys = is_code(text) && self.listens_for_keys(aim).await?;
         self.begin_action();
-        let way = self.ask(world, calls::begin_input(aim.element, text, prefers_keys)).await?;
+        let way = self.as_input(self.ask(world, calls::begin_input(aim.element, text, prefers_keys))).await?;
         let mut shortfall = self.enter_text(aim, text, way).await?;
         // A field that has sent the text off and emptied itself would send it again.
         let was_sent =
@@ -109,7 +109,7 @@ impl BrowserPage {
         if text.is_empty() {
             return self.press_keys("Delete").await;
         }
-        self.deliver(self.driver.insert_text(&self.tab()?, text)).await
+        self.as_input(self.deliver(self.driver.insert_text(&self.tab()?, text))).await
     }
 
     async fn slide(&self, aim: &Aim) -> Result<(), Fault> {

@@ -56,7 +56,8 @@ impl BrowserPage {
 
     async fn set_file(&self, aim: &Aim, input: Token, file: &str) -> Result<(), Fault> {
         self.begin_action();
-        self.deliver(self.driver.set_file(&aim.document.world.realm, input, file).map_err(Fault::from)).await
+        let setting = self.driver.set_file(&aim.document.world.realm, input, file);
+        self.as_input(self.deliver(setting.map_err(Fault::from))).await
     }
 
     async fn drop_file(&self, aim: &Aim, at: Point, file: &str) -> Result<(), Fault> {
@@ -66,7 +67,7 @@ impl BrowserPage {
             if matches!(phase, DragPhase::Drop) {
                 self.begin_action();
             }
-            self.deliver(self.driver.drag(&self.tab()?, phase, at, &dragged)).await?;
+            self.as_input(self.deliver(self.driver.drag(&self.tab()?, phase, at, &dragged))).await?;
         }
         Ok(())
     }

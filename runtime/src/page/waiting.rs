@@ -72,7 +72,7 @@ impl BrowserPage {
 
     pub(super) async fn close_dialog(&self, accept: bool, text: Option<String>) -> Result<(), Fault> {
         self.state_mut().dialog = None;
-        self.deliver(self.driver.close_dialog(accept, text)).await
+        self.as_input(self.deliver(self.driver.close_dialog(accept, text))).await
     }
 
     /// Why nothing more can be done on this page.

@@ -29,12 +29,10 @@ impl Run<'_> {
         for (case, is_fixture) in
             fixtures.into_iter().map(|it| (it, true)).chain(scripts.into_iter().map(|it| (it, false)))
         {
-            let cannot_run = || format!("cannot run `{}`", case.name);
-            let (variables, settings) = self.settings(case);
-            let (settings, needs) = (settings.with_context(cannot_run)?, Needs::of_case(case));
-            if needs.page {
-                let config = &case.script.config;
-                settings.refuse_what_firefox_lacks(config, &variables, self.info.parallel).with_context(cannot_run)?;
+            let settings = self.settings(case).1.with_context(|| format!("cannot run `{}`", case.name))?;
+            let needs = Needs::of_case(case);
+            if let Some(setting) = settings.page.beyond_firefox(self.info.parallel).filter(|_| needs.page) {
+                bail!("cannot run `{}`: Firefox does not work with {setting}", case.name);
             }
             if needs.page && settings.page.launch.cdp_url.is_none() && launches.insert(settings.page.launch.clone()) {
                 browser::locate(&settings.page.launch)?;

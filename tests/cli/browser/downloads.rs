@@ -1,17 +1,18 @@
-//! What the headless shell and the full browser would each do in their own way.
+//! What the headless shell and the full browsers would each do in their own way.
 
-use burunner_compiler::plan::Channel;
+use std::collections::BTreeSet;
+
 use burunner_runtime::browser::{Launch, locate};
 
 use crate::support::{Project, Reply};
 
-/// The command line for the browser that a headless run prefers, and for the one that has windows.
-fn in_both_browsers() -> [String; 2] {
-    [true, false].map(|headless| {
-        let channel = Channel::Chromium;
+/// The command line for the build that a headless run prefers, and for the one that has windows if that is another.
+fn in_each_build(project: &Project) -> BTreeSet<String> {
+    BTreeSet::from([true, false].map(|headless| {
+        let channel = project.browser;
         let launch = Launch { channel, headless, path: None, cdp_url: None, user_data_dir: None, keep_open: false };
         format!("run suite.yaml --browser-path {}", locate(&launch).unwrap().display())
-    })
+    }))
 }
 
 fn with_export(project: Project) -> Project {
@@ -32,7 +33,7 @@ fn a_tab_that_opens_for_a_download_closes_again() {
         "suite.yaml",
         &(project.read("suite.yaml") + "    expect: [{ kind: artifact_exists, path: rows.csv }]\n"),
     );
-    for command in in_both_browsers() {
+    for command in in_each_build(&project) {
         project.run(&command).exits(0);
         assert_eq!(project.site.hits(), ["home"; 4]);
     }
@@ -44,7 +45,7 @@ fn an_absence_is_judged_on_the_page_that_asked_for_the_download() {
         "<button onclick=\"window.open('/rows.csv'); p.textContent = 'Export error'\">Export</button><p id=p></p>";
     let project =
         with_export(Project::on_page(page, "- Click \"Export\"\n- Verify the page does not contain \"Export error\""));
-    for command in in_both_browsers() {
+    for command in in_each_build(&project) {
         project.run(&format!("{command} --step-timeout 2")).exits(1).never_says("blank");
     }
 }
@@ -68,7 +69,7 @@ fn a_page_may_write_to_the_clipboard_and_not_read_it() {
         - press: ControlOrMeta+V
         - assert: { label: Code, value: A-17 }";
     let project = Project::on_page(page, steps);
-    for command in in_both_browsers() {
+    for command in in_each_build(&project) {
         project.run(&command).exits(0);
     }
 }

@@ -1,5 +1,7 @@
 //! The settings that say what the browser pretends to be, and how it reaches the application.
 
+use burunner_compiler::plan::Channel;
+
 use crate::support::{Project, Reply, Request, Site};
 
 /// `ann:Oolong-4417`.
@@ -16,7 +18,8 @@ fn a_phone_has_its_size_touch_and_name_in_every_tab_and_can_be_clicked() {
     let project = Project::on_page(
         "<a href=/two target=_blank style='position:absolute;left:900px;top:2500px'>More</a>",
         "- Click \"More\"\n- assert: '\"two\" in page.url'",
-    );
+    )
+    .always_in(Channel::Chromium);
     project.site.page("/two", report);
     project
         .configure("device: iphone 15, locale: zh-CN, color_scheme: dark")
@@ -30,6 +33,7 @@ fn a_cases_device_is_not_given_the_files_viewport() {
         "- wait: { ms: 1 }",
     );
     project.configure("viewport: 900x600, user_agent: Robot").passes_with(&["900 true"]);
+    let project = project.always_in(Channel::Chromium);
     project
         .file("suite.yaml", &(project.read("suite.yaml") + "    config: { device: Pixel 8 }\n"))
         .passes_with(&["412 false"]);
@@ -113,7 +117,7 @@ fn a_proxy_carries_the_page_and_requests_except_to_the_hosts_that_bypass_it() {
 
 #[test]
 fn cases_with_other_switches_get_another_browser() {
-    let project = Project::on_page("<script>hit(typeof gc)</script>", "- wait: { ms: 1 }");
+    let project = Project::on_page("<script>hit(typeof gc)</script>", "- wait: { ms: 1 }").always_in(Channel::Chromium);
     let other = "  - name: other\n    config: { browser_args: [--js-flags=--expose-gc], sandbox: false }\n    steps: [Go to /]\n";
     project.file("suite.yaml", &(project.read("suite.yaml") + other)).passes_with(&["undefined", "function"]);
 }

@@ -10,7 +10,7 @@ fn a_refused_connection_is_an_error() {
     let closed = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
     for step in [format!("- navigate: http://{closed}/"), "- click: { text: Away }".into()] {
         let project = Project::on_page(&format!("<a href=http://{closed}/>Away</a>"), &step);
-        assert_eq!(project.run("run suite.yaml").exits(1).says("ERR_CONNECTION_REFUSED").statuses(), ["broken"]);
+        assert_eq!(project.run("run suite.yaml").exits(1).says("_CONNECTION_REFUSED").statuses(), ["broken"]);
     }
 }
 
@@ -33,7 +33,7 @@ fn a_bad_certificate_is_an_error_unless_it_is_allowed() {
     };
     let outcome = project.file("suite.yaml", &(case("strict", false) + &case("lenient", true))).run("run suite.yaml");
     server.kill().and_then(|()| server.wait()).unwrap();
-    assert_eq!(outcome.exits(1).says("ERR_CERT_").statuses(), ["broken", "passed"]);
+    assert_eq!(outcome.exits(1).says("_CERT").statuses(), ["broken", "passed"]);
 }
 
 #[test]
@@ -52,7 +52,9 @@ fn a_frozen_or_crashed_page_breaks_only_its_own_case() {
         config: { base_url: '{site}', step_timeout: 1 }
         cases:
           - { name: frozen, steps: [navigate: /, click: { text: Freeze }, assert: { text: Freeze, visible: true }] }
-          - { name: crashed, steps: [navigate: /, navigate: 'chrome://crash', assert: { text: Freeze, visible: false }] }
+          - name: crashed
+            config: { browser_channel: chromium }
+            steps: [navigate: /, navigate: 'chrome://crash', assert: { text: Freeze, visible: false }]
           - { name: well, steps: [navigate: /, assert: { text: Freeze, visible: true }] }";
     let outcome =
         project.file("suite.yaml", suite).run("run suite.yaml").exits(1).says("is frozen").says("page crashed");
@@ -93,10 +95,10 @@ mod processes {
 
     /// The processes that were told to keep their profile in this project.
     fn browsers(project: &Project) -> Vec<String> {
-        let flag = format!("--user-data-dir={}", project.path("tmp").display());
+        let folder = project.path("tmp").display().to_string();
         let processes = fs::read_dir("/proc").unwrap().flatten();
-        let ours =
-            processes.filter(|it| fs::read_to_string(it.path().join("cmdline")).is_ok_and(|line| line.contains(&flag)));
+        let ours = processes
+            .filter(|it| fs::read_to_string(it.path().join("cmdline")).is_ok_and(|line| line.contains(&folder)));
         ours.map(|process| process.file_name().into_string().unwrap()).collect()
     }
 

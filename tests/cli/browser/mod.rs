@@ -1,4 +1,4 @@
-//! Typed steps in real Chromium, on pages that break naive automation.
+//! Typed steps in a real browser, on pages that break naive automation.
 
 mod actions;
 mod agreement;
@@ -8,6 +8,7 @@ mod downloads;
 mod emulation;
 mod faults;
 mod fields;
+mod firefox;
 mod frames;
 mod gestures;
 mod handlers;

@@ -32,7 +32,8 @@ fn card(colour: &str, content: &str) -> String {
 #[test]
 fn a_baseline_is_written_compared_and_renewed() {
     let project = quick(&card("#fff", "9.50"), "selector: '#c', looks_like: a/b");
-    project.run("run suite.yaml --frozen").exits(1).says("there is no baseline suite.baselines/a%2Fb-chromium-");
+    let missing = format!("there is no baseline suite.baselines/a%2Fb-{}-", project.browser);
+    project.run("run suite.yaml --frozen").exits(1).says(&missing);
     assert!(!project.path("suite.baselines").exists());
     project.run("run suite.yaml").exits(0).says("wrote the baseline").says("unverified");
     project.run("run suite.yaml --frozen").exits(0).never_says("unverified");
@@ -77,9 +78,10 @@ fn what_is_beyond_the_viewport_counts_and_shows_no_secret() {
             "<meta name=viewport content='width=device-width'><main><div style=height:900px></div><p>{end}</p><p style=font-family:monospace>{key}</p></main>"
         )
     };
-    for (check, config) in
-        [("looks_like: all", "color_scheme: light"), ("selector: main, looks_like: all", "device: Pixel 8")]
-    {
+    for (check, config) in [
+        ("looks_like: all", "color_scheme: light"),
+        ("selector: main, looks_like: all", "device: Pixel 8, browser_channel: chromium"),
+    ] {
         let project = quick(&page("End", "Kq7-11111"), check);
         project.configure(config);
         project

@@ -72,7 +72,7 @@ fn viewport_locale_and_time_zone_reach_frames_too() {
 fn a_running_browser_is_used_and_left_running() {
     use std::os::unix::process::CommandExt;
 
-    let project = project("[{ name: a, steps: [navigate: '{site}/'] }]");
+    let project = project("[{ name: a, steps: [navigate: '{site}/'] }]").always_in(Channel::Chromium);
     let path = std::env::var_os("BURUNNER_BROWSER_PATH").map(Into::into);
     let launch = Launch {
         channel: Channel::Chromium,

@@ -24,6 +24,16 @@ fn a_row_that_the_server_refuses_was_never_there() {
 }
 
 #[test]
+fn the_request_of_a_page_that_is_slow_to_take_a_click_is_waited_for() {
+    let busy = "for (const end = Date.now() + 700; Date.now() < end; );";
+    let check = "- assert: { text: Refused, visible: false }";
+    saving("<p id=p></p>", busy, "p.textContent = 'Refused'", check, 200)
+        .run("run suite.yaml")
+        .exits(1)
+        .says("Refused");
+}
+
+#[test]
 fn what_was_true_before_the_action_must_be_true_after_its_answer() {
     for check in ["- Verify the page contains \"Sum 7\"", "- assert: { selector: p, contains: Sum 7 }"] {
         saving("<p id=p>Sum 7</p>", "p.textContent = 'Sum 7 '", "p.textContent = 'Sum 9'", check, 200)

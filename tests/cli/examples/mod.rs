@@ -5,6 +5,8 @@ mod changes;
 use std::fs;
 use std::path::Path;
 
+use burunner_compiler::plan::Channel;
+
 use crate::support::Project;
 
 /// A project with a copy of the shop in `shop/`, so that no test can write to the repository.
@@ -38,6 +40,12 @@ fn every_case_passes_with_evidence_and_without_a_key() {
     let mut command = project.command("run shop --frozen --require-evidence");
     let outcome = project.finish(command.env_remove("BURUNNER_LLM_API_KEY")).exits(0).never_says("kettle-42");
     assert_eq!(outcome.statuses(), ["passed"; 16]);
+}
+
+#[test]
+fn what_was_recorded_in_chromium_passes_in_firefox() {
+    let outcome = shop().always_in(Channel::Firefox).run("run shop --frozen --require-evidence --html report.html");
+    assert_eq!(outcome.exits(0).says("Browser=firefox").statuses(), ["passed"; 16]);
 }
 
 #[test]

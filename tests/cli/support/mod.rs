@@ -8,6 +8,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use burunner_compiler::plan::Channel;
 pub use model::Rule;
 pub use outcome::Outcome;
 pub use site::{Reply, Request, Site};
@@ -18,11 +19,20 @@ pub const API_KEY: &str = "test-key-4f1c";
 pub struct Project {
     folder: TempDir,
     pub site: Site,
+    /// Chromium, unless the tests are run with `TEST_BROWSER=firefox`.
+    pub browser: Channel,
 }
 
 impl Project {
     pub fn new() -> Self {
-        Self { folder: TempDir::new().unwrap(), site: Site::start() }
+        let browser =
+            std::env::var("TEST_BROWSER").map_or(Channel::Chromium, |name| Channel::from_name(&name).unwrap());
+        Self { folder: TempDir::new().unwrap(), site: Site::start(), browser }
+    }
+
+    /// For a test of what only one browser has.
+    pub fn always_in(self, browser: Channel) -> Self {
+        Self { browser, ..self }
     }
 
     /// A project whose `suite.yaml` has one case, `case`, that opens `html` and then takes `steps`.
@@ -66,8 +76,11 @@ impl Project {
         let mut command = Command::new(env!("CARGO_BIN_EXE_burunner"));
         command.args(self.site.fill(args).split_whitespace()).current_dir(self.folder.path()).stdin(Stdio::null());
         command.env_clear().env("NO_COLOR", "1").env("BURUNNER_RETRY_DELAY", "0");
-        let needed = ["PATH", "HOME", "TMPDIR", "SYSTEMROOT", "BURUNNER_BROWSER_PATH", "BURUNNER_BROWSER_CHANNEL"];
+        let needed = ["PATH", "HOME", "TMPDIR", "SYSTEMROOT", "BURUNNER_BROWSER_PATH"];
         command.envs(std::env::vars_os().filter(|(name, _)| needed.iter().any(|kept| name == kept)));
+        if self.browser != Channel::Chromium {
+            command.env("BURUNNER_BROWSER_CHANNEL", self.browser.name()).env_remove("BURUNNER_BROWSER_PATH");
+        }
         command.env("BURUNNER_LLM_BASE_URL", self.site.fill("{site}/v1")).env("BURUNNER_LLM_API_KEY", API_KEY);
         command
     }

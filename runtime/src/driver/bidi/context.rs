@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::events::Tabs;
 use super::firefox::Lease;
 use super::session::{Session, Subscriber};
-use super::text;
+use super::{script, text};
 use crate::driver::options::DEFAULT_VIEWPORT;
 use crate::driver::{ContextExtras, ContextOptions, DriverError, Listener, Pending};
 
@@ -109,6 +109,9 @@ impl Context {
 
 impl Subscriber for Context {
     fn take(&self, method: &str, params: &Value) {
+        if matches!(method, "browsingContext.contextCreated" | "browsingContext.navigationCommitted") {
+            script::ask_for_realm(&self.session, &text(params, "/context"));
+        }
         let events = self.tabs.borrow_mut().translate(method, params);
         events.into_iter().for_each(|event| self.listener.hear(event, self));
     }

@@ -13,16 +13,20 @@ const STAND_INS: &str = include_str!("stand-ins.js");
 /// The parameters of `script.addPreloadScript`.
 pub fn preload(scripts: &str) -> Value {
     let stand_ins = STAND_INS.replace("export function", "function");
-    let function = format!(
-        "(tell) => {{ {scripts}\n globalThis.burunner = burunner; {stand_ins}\n globalThis.standIns = start(tell); }}"
-    );
+    let globals = "Object.assign(globalThis, { burunner, standIns: start(tell, burunner.watchDocument) })";
+    let function = format!("(tell) => {{ {scripts}\n{stand_ins}\n{globals} }}");
     let channel = json!({ "type": "channel", "value": { "channel": SANDBOX } });
     json!({ "functionDeclaration": function, "sandbox": SANDBOX, "arguments": [channel] })
 }
 
-/// What the stand-ins have told us.
+/// Has the scripts in a frame say which document they are in.
+pub fn ask_for_realm(session: &Session, frame: &str) {
+    drop(evaluate(session, frame, Some(SANDBOX), "globalThis.standIns?.announce()".into()));
+}
+
+/// What the stand-ins have told us. A pop-up that is still opening has no name.
 pub fn event(params: &Value) -> Option<Event> {
-    let frame = text(params, "/source/context");
+    let frame = params["source"]["context"].as_str()?.to_owned();
     let mut message: Value = serde_json::from_str(params["data"]["value"].as_str()?).ok()?;
     Some(match message["realm"].as_str() {
         Some(id) => Event::ScriptsStarted(frame.clone(), Realm { frame, id: id.to_owned() }),

@@ -16,13 +16,25 @@ let target;
 /** @type {HTMLInputElement | undefined} Holds the file that is dragged. */
 let fileInput;
 
-/** @param {(json: string) => void} tell Sends a message to the driver. */
-export function start(tell) {
-  const realm = String(Math.random());
+/**
+ * @param {(json: string) => void} tell Sends a message to the driver.
+ * @param {() => void} watchDocument
+ */
+export function start(tell, watchDocument) {
+  const standIns = { realm: String(Math.random()), announce, insertText, fileInputAt, drag, endDrag, forgetDrag };
+  let known = document;
+  /** The first page of a pop-up or a frame may take over the window of the blank one, and no script runs anew for it. */
+  function announce() {
+    if (document !== known) {
+      [known, standIns.realm] = [document, String(Math.random())];
+      watchDocument();
+    }
+    tell(JSON.stringify({ realm: standIns.realm }));
+  }
   addEventListener("dragstart", (event) => takeOverDrag(event, tell), true);
   for (const type of POINTER_EVENTS) addEventListener(type, hideWhileDragging, true);
-  tell(JSON.stringify({ realm }));
-  return { realm, insertText, fileInputAt, drag, endDrag, forgetDrag };
+  announce();
+  return standIns;
 }
 
 /** @type {(element: Element | null) => element is HTMLIFrameElement} */

@@ -91,15 +91,20 @@ export const calls = {
   visibleFrames,
 };
 
-new MutationObserver((records) => {
-  noteMotion(records);
-  noteInsertions(records);
-  noteStir();
-  noteChanges(records);
-  noteToastCandidates(records);
-}).observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
-watchScrolling();
-watchPointer();
-watchInput();
-watchTyping();
-watchKeys();
+/** Firefox calls it again when a window that is kept gets another document. */
+export function watchDocument() {
+  new MutationObserver((records) => {
+    noteMotion(records);
+    noteInsertions(records);
+    noteStir();
+    noteChanges(records);
+    noteToastCandidates(records);
+  }).observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
+  watchScrolling();
+  watchPointer();
+  watchInput();
+  watchTyping();
+  watchKeys();
+}
+
+watchDocument();
