@@ -12,6 +12,7 @@ mod debug;
 mod examples;
 mod flows;
 mod lsp;
+mod manual;
 mod pipeline;
 mod providers;
 mod replay;

@@ -66,7 +66,7 @@ fn named<'a>(list: &'a Value, name: &str, field: &str) -> Vec<&'a str> {
 }
 
 /// Without what changes from run to run.
-fn steady(text: &str) -> String {
+pub fn steady(text: &str) -> String {
     let replace = |text: String, (pattern, with): (&str, &str)| {
         regex::Regex::new(pattern).unwrap().replace_all(&text, with).into_owned()
     };

@@ -1,5 +1,6 @@
 //! A folder to run the binary in, with a site and a scripted model beside it.
 
+pub mod markdown;
 mod model;
 mod outcome;
 mod site;
