@@ -5,7 +5,7 @@ use super::{Key, Kind, Shape, shapes};
 pub fn reference() -> String {
     let shapes = shapes();
     let head = "# Keys\n\n<!-- Generated from compiler/src/keys. -->\n\n\
-                Every key of a suite. [The language](language.md) says how they work together. A file is a \
+                Every key of a suite. [Writing a suite](language.md) says how they work together. A file is a \
                 [suite](#suite), a [flow](#flow) or a list of [cases](#case).\nKeys in bold are required, and keys \
                 that start with `x-` are free. A template is text that may hold `${…}`.\n";
     shapes.iter().fold(head.to_owned(), |page, shape| page + &section(shape, &shapes))
