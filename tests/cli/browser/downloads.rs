@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use burunner_compiler::plan::Channel;
 use burunner_runtime::browser::{Launch, locate};
 
 use crate::support::{Project, Reply};
@@ -55,7 +56,8 @@ fn a_tab_in_use_stays_when_it_downloads() {
     let page = "<button onclick=\"const tab = window.open().document;
         tab.write('<a href={site}/rows.csv>Get</a><p>Still here'); tab.close()\">Open</button>";
     let steps = "- click: { text: Open }\n- click: { text: Get }\n- wait: { ms: 200 }\n- click: { text: Still here }";
-    with_export(Project::on_page(page, steps)).passes_with(&[]);
+    // Firefox itself empties a tab that was only written into.
+    with_export(Project::on_page(page, steps)).always_in(Channel::Chromium).passes_with(&[]);
 }
 
 #[test]
@@ -68,7 +70,8 @@ fn a_page_may_write_to_the_clipboard_and_not_read_it() {
         - click: { label: Code }
         - press: ControlOrMeta+V
         - assert: { label: Code, value: A-17 }";
-    let project = Project::on_page(page, steps);
+    // Firefox lets a site read what it has copied itself.
+    let project = Project::on_page(page, steps).always_in(Channel::Chromium);
     for command in in_each_build(&project) {
         project.run(&command).exits(0);
     }

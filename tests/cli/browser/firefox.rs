@@ -52,7 +52,7 @@ fn each_user_keeps_the_focus() {
         - input: { label: Name, value: Ann }
         - session: bob
         - input: { label: Name, value: Bob }
-        - session: default
+        - session: main
         - press: Tab";
     let html = "<input aria-label=Name onblur=\"hit(value + ' ' + document.hasFocus())\"><input>";
     on_page(html, steps).passes_with(&["Ann true"]);
@@ -83,4 +83,13 @@ fn a_script_that_leaves_the_page_is_not_run_again() {
     project.site.page("/two", "");
     project.run("run suite.yaml").exits(1).says("had not returned when the page was left");
     assert_eq!(project.site.hits(), ["ran"]);
+}
+
+#[test]
+fn what_a_page_copies_can_be_pasted() {
+    let html =
+        "<button onclick=\"navigator.clipboard.writeText('A-17').then(() => this.append(' done'))\">Copy</button>
+        <input aria-label=Code oninput=hit(value)>";
+    let steps = "- Click \"Copy\"\n- wait: { text: Copy done }\n- click: { label: Code }\n- press: ControlOrMeta+V";
+    on_page(html, steps).passes_with(&["A-17"]);
 }

@@ -242,12 +242,20 @@ impl Driver for Context {
         begun(try_join_all(replies).map_ok(drop))
     }
 
-    fn release_request(&self, request: Token, fate: Fate, delay: Duration) {
-        let session = self.session.clone();
-        if delay.is_zero() {
-            return network::release(&session, request, fate);
-        }
-        spawn_local(sleep(delay).map(move |()| network::release(&session, request, fate)));
+    fn release_request(&self, Token(token): Token, fate: Fate, delay: Duration) {
+        let (session, tabs, request) = (self.session.clone(), self.tabs.clone(), text(&token, "/request"));
+        spawn_local(async move {
+            sleep(delay).await;
+            // Firefox tells of a planted answer after the page has got it. This time is before that, and after the end of
+            // the task that asked.
+            if !matches!(fate, Fate::Send(_))
+                && let Ok(now) =
+                    script::evaluate(&session, &text(&token, "/context"), Some(SANDBOX), "Date.now()".into()).await
+            {
+                tabs.borrow_mut().planted.extend(now["value"].as_f64().map(|now| (request.clone(), now)));
+            }
+            network::release(&session, &request, fate);
+        });
     }
 
     fn answer_challenge(&self, challenge: Token, login: Option<&Login>) {
@@ -260,7 +268,8 @@ impl Driver for Context {
     }
 
     fn set_cookie(&self, cookie: &Cookie) -> Pending<()> {
-        self.session
-            .run("storage.setCookie", json!({ "cookie": cookies::written(cookie), "partition": self.partition() }))
+        let mut partition = self.partition();
+        partition["sourceOrigin"] = json!(cookie.partition_key.as_ref().and_then(Value::as_str));
+        self.session.run("storage.setCookie", json!({ "cookie": cookies::written(cookie), "partition": partition }))
     }
 }

@@ -26,7 +26,6 @@ pub fn read(cookie: &Value) -> Cookie {
     }
 }
 
-/// The profile keeps no cookies apart by the site that frames them, so `partition_key` is not needed.
 pub fn written(cookie: &Cookie) -> Value {
     let url = cookie.url.as_deref().and_then(|url| Url::parse(url).ok());
     let same_site = cookie.same_site.map(|same_site| match same_site {

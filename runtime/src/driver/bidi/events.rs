@@ -20,6 +20,8 @@ pub struct Tabs {
     pub dialog: Option<FrameId>,
     /// The latest request for each frame's document.
     pub documents: HashMap<FrameId, RequestId>,
+    /// When each request was given an answer of our making, in milliseconds since 1970.
+    pub planted: HashMap<RequestId, f64>,
     has_had_tab: bool,
 }
 
@@ -35,10 +37,12 @@ impl Tabs {
         let frame = text(params, "/context");
         let event = match method.split_once('.').unwrap_or_default() {
             ("network", name) => {
+                let request = text(params, "/request/request");
+                let planted_at = self.planted.remove(&request);
                 if name == "beforeRequestSent" && network::is_for_document(params) {
-                    self.documents.insert(frame, text(params, "/request/request"));
+                    self.documents.insert(frame, request);
                 }
-                return network::events(name, params);
+                return network::events(name, params, planted_at);
             }
             ("browsingContext", name) => self.of_frame(name, frame, params),
             ("script", _) => script::event(params),

@@ -13,10 +13,10 @@ use crate::driver::{
 
 const PROXY_AUTHENTICATION_REQUIRED: u16 = 407;
 
-/// `name` is the event's, without `network.`.
-pub fn events(name: &str, params: &Value) -> Vec<Event> {
+/// `name` is the event's, without `network.`. An answer of our own making has `planted_at`.
+pub fn events(name: &str, params: &Value, planted_at: Option<f64>) -> Vec<Event> {
     let (id, url) = (text(params, "/request/request"), text(params, "/request/url"));
-    let at = params["timestamp"].as_f64().unwrap_or_default();
+    let at = planted_at.or(params["timestamp"].as_f64()).unwrap_or_default();
     let status = params["response"]["status"].as_u64().and_then(|status| status.try_into().ok()).unwrap_or_default();
     let is_blocked = params["isBlocked"] == true;
     let event = match name {
@@ -26,8 +26,8 @@ pub fn events(name: &str, params: &Value) -> Vec<Event> {
             let sends_json = header(&headers, "content-type").is_some_and(|kind| kind.contains("json"));
             let (frame, kind) = (text(params, "/context"), kind_of(params));
             let request = Request { id: id.clone(), frame, method: method.clone(), url: url.clone(), kind, sends_json };
-            let held = is_blocked
-                .then(|| Event::RequestHeld(HeldRequest { token: Token(json!(id)), id, method, url, headers }));
+            let token = Token(json!({ "request": id, "context": request.frame }));
+            let held = is_blocked.then(|| Event::RequestHeld(HeldRequest { token, id, method, url, headers }));
             return [Event::RequestSent(request)].into_iter().chain(held).collect();
         }
         "authRequired" => {
@@ -83,7 +83,7 @@ fn headers_of(message: &Value) -> Headers {
 }
 
 /// It fails if the page has given the request up meanwhile, which changes nothing.
-pub fn release(session: &Session, Token(request): Token, fate: Fate) {
+pub fn release(session: &Session, request: &str, fate: Fate) {
     let entries = |headers: Headers| -> Value {
         let entry = |(name, value)| json!({ "name": name, "value": { "type": "string", "value": value } });
         headers.into_iter().map(entry).collect()
@@ -100,7 +100,7 @@ pub fn release(session: &Session, Token(request): Token, fate: Fate) {
             ("network.provideResponse", answer)
         }
     };
-    params["request"] = request;
+    params["request"] = json!(request);
     session.send(method, params);
 }
 

@@ -17,8 +17,11 @@ const TYPED_ARRAYS = {
 };
 const CONSTANTS = { undefined, null: null, NaN, Infinity, "-Infinity": -Infinity, "-0": -0 };
 
-/** @type {(buffer: ArrayBufferLike) => string} */
-const toBase64 = (buffer) => btoa(Array.from(new Uint8Array(buffer), (byte) => String.fromCharCode(byte)).join(""));
+/** @type {(value: object) => string} Such as `Date`. In Firefox the page's values are no instances of our classes. */
+const kindOf = (value) => Object.prototype.toString.call(value).slice("[object ".length, -1);
+/** @type {(buffer: ArrayBufferLike) => string} Firefox lets us read only a copy of the page's bytes. */
+const toBase64 = (buffer) =>
+  btoa(Array.from(new Uint8Array(new Uint8Array(buffer)), (byte) => String.fromCharCode(byte)).join(""));
 /** @type {(text: string) => ArrayBuffer} */
 const fromBase64 = (text) => Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0)).buffer;
 
@@ -46,25 +49,26 @@ export async function encode(value, ids = new Map(), depth = 0) {
   if (ids.has(value)) return { ref: ids.get(value) };
   if (depth > DEEPEST) throw new Error(`a value is nested more than ${DEEPEST} deep`);
   const inner = (/** @type {unknown} */ part) => encode(part, ids, depth + 1);
-  if (Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype) {
+  const kind = kindOf(value);
+  if (kind === "Array" || kind === "Object") {
     const id = ids.size + 1;
     ids.set(value, id);
     if (Array.isArray(value)) return { id, a: await inTurn(value, inner) };
     return { id, o: await inTurn(Object.entries(value), async ([k, part]) => ({ k, v: await inner(part) })) };
   }
-  if (value instanceof Date) return { d: value.toJSON() ?? "" };
-  if (value instanceof RegExp) return { r: { p: value.source, f: value.flags } };
-  if (value instanceof Error) return { e: { n: value.name, m: value.message } };
-  if (value instanceof Map) return { map: await inner([...value]) };
-  if (value instanceof Set) return { set: await inner([...value]) };
-  if (value instanceof ArrayBuffer) return { ab: { b: toBase64(value) } };
-  const [k] = Object.entries(TYPED_ARRAYS).find(([, kind]) => value instanceof kind) ?? [];
-  if (k) return { ta: { k, b: toBase64(value.slice().buffer) } };
+  if (kind === "Date") return { d: value.toJSON() ?? "" };
+  if (kind === "RegExp") return { r: { p: value.source, f: value.flags } };
+  if (kind === "Error") return { e: { n: value.name, m: value.message } };
+  if (kind === "Map") return { map: await inner([...value]) };
+  if (kind === "Set") return { set: await inner([...value]) };
+  if (kind === "ArrayBuffer") return { ab: { b: toBase64(value) } };
+  const [k, Typed] = Object.entries(TYPED_ARRAYS).find(([, { name }]) => name === kind) ?? [];
+  if (Typed) return { ta: { k, b: toBase64(Reflect.construct(Typed, [value]).buffer) } };
   if (value instanceof Blob) {
     const { type, name, lastModified } = /** @type {File} */ (value);
     return { blob: { type, name, lastModified, b: toBase64(await value.arrayBuffer()) } };
   }
-  if (value.constructor.name !== "CryptoKey") throw new Error(`it holds a ${value.constructor.name}`);
+  if (kind !== "CryptoKey") throw new Error(`it holds a ${kind}`);
   if (!value.extractable) throw new Error("it holds a key that the browser does not give out");
   const jwk = await crypto.subtle.exportKey("jwk", value);
   return { key: { jwk, algorithm: await inner(value.algorithm), usages: value.usages } };
