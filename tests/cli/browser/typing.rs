@@ -1,5 +1,7 @@
 //! Fields that need a text key by key, and fields that do not take it.
 
+use burunner_compiler::plan::Channel;
+
 use crate::support::Project;
 
 const REPORT: &str =
@@ -53,7 +55,10 @@ fn an_ordinary_field_gets_one_insertion_however_long_the_text() {
         "- input: {{ selector: '#a', value: '12345' }}\n- input: {{ selector: '#a', value: {} }}",
         "x".repeat(20_000)
     );
-    Project::on_page(page, &steps).passes_with(&["5", "20000"]);
+    let project = Project::on_page(page, &steps);
+    // Firefox cannot tell whether a field listens for keys, so there a code always gets them.
+    let is_firefox = project.browser == Channel::Firefox;
+    project.passes_with(if is_firefox { &["1", "2", "3", "4", "5", "20000"] } else { &["5", "20000"] });
 }
 
 #[test]

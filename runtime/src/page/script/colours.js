@@ -27,8 +27,7 @@ export const colourOf = memo((/** @type {string} */ css) => {
   palette.clearRect(0, 0, 1, 1);
   palette.fillStyle = css;
   palette.fillRect(0, 0, 1, 1);
-  // Firefox lets us read only a copy of the document's bytes.
-  const [red, green, blue, alpha] = new Uint8Array(palette.getImageData(0, 0, 1, 1).data);
+  const [red, green, blue, alpha] = palette.getImageData(0, 0, 1, 1).data;
   const hex = [red, green, blue].map((part) => part.toString(16).padStart(2, "0")).join("");
   return alpha < FAINTEST_ALPHA ? "" : `${wordsFor(red / 255, green / 255, blue / 255)} #${hex}`;
 });

@@ -3,6 +3,7 @@
 import { handleOf } from "./handles.js";
 import { isInViewport } from "./rendering.js";
 import { typedTextOf } from "./secrets.js";
+import { adoptedSheetsOf } from "./sheets.js";
 import { boxOf, isFrame } from "./tree.js";
 
 /** A larger page would slow every step. */
@@ -48,7 +49,7 @@ export function copyPage() {
       if (!sheets.has(sheet)) sheets.set(sheet, sheets.size);
       return sheets.get(sheet) ?? 0;
     };
-    return { sheets: [...root.adoptedStyleSheets].map(numberOf), children: copyChildren(root) };
+    return { sheets: adoptedSheetsOf(root).map(numberOf), children: copyChildren(root) };
   };
 
   /** @type {(parent: Node) => NodeCopy[]} */

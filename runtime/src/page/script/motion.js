@@ -9,6 +9,8 @@ const MOVING_PROPERTY =
   /^(transform|translate|scale|rotate|top|left|right|bottom|inset|margin|(max|min)?(width|height))/i;
 
 let lastChange = Infinity;
+/** On a busy machine, the frames of a scripted animation can be further apart than `SETTLING_MS`. */
+let awaitsQuietFrame = false;
 /** @type {WeakMap<Node, number>} */
 const lastRestyled = new WeakMap();
 
@@ -16,6 +18,13 @@ const lastRestyled = new WeakMap();
 export function noteMotion(records) {
   lastChange = performance.now();
   for (const { attributeName, target } of records) if (attributeName === "style") lastRestyled.set(target, lastChange);
+  if (!awaitsQuietFrame) awaitQuietFrame();
+}
+
+function awaitQuietFrame() {
+  const known = lastChange;
+  awaitsQuietFrame = true;
+  requestAnimationFrame(() => (lastChange === known ? (awaitsQuietFrame = false) : awaitQuietFrame()));
 }
 
 /** By `performance.now()`. */
@@ -57,7 +66,7 @@ export async function holdsStill(element) {
   if (lineage.some((box) => box.getAnimations().some(isUnderWay))) return false;
   const isPlaying = document.getAnimations().some(({ playState }) => playState === "running");
   const start = performance.now();
-  if (start - lastChange > SETTLING_MS && !isPlaying) return true;
+  if (start - lastChange > SETTLING_MS && !awaitsQuietFrame && !isPlaying) return true;
 
   const before = centreOf(boxOf(element));
   const wasRestyled = (/** @type {Element} */ box) =>

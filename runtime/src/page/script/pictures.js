@@ -5,6 +5,7 @@ import { nextFrame } from "./motion.js";
 import { Obstacle } from "./obstacle.js";
 import { isInViewport } from "./rendering.js";
 import { coveredBoxes } from "./secrets.js";
+import { adoptedSheetsOf } from "./sheets.js";
 import { findFor } from "./targets.js";
 import { allElements, boxOf } from "./tree.js";
 
@@ -20,8 +21,8 @@ export async function beginPose(fromTop) {
   endPose();
   const sheet = new CSSStyleSheet();
   sheet.replaceSync("* { caret-color: transparent !important }");
-  document.adoptedStyleSheets.push(sheet);
-  undoings.push(() => (document.adoptedStyleSheets = document.adoptedStyleSheets.filter((other) => other !== sheet)));
+  document.adoptedStyleSheets = [...adoptedSheetsOf(document), sheet];
+  undoings.push(() => (document.adoptedStyleSheets = adoptedSheetsOf(document).filter((other) => other !== sheet)));
   const roots = [document, ...allElements().flatMap(({ shadowRoot }) => shadowRoot ?? [])];
   for (const animation of roots.flatMap((root) => root.getAnimations())) {
     const { currentTime, playState, effect } = animation;

@@ -3,6 +3,7 @@
 import { handleOf } from "./handles.js";
 import { nextFrame } from "./motion.js";
 import { noteTyped } from "./secrets.js";
+import { adoptedSheetsOf } from "./sheets.js";
 import { isFrame } from "./tree.js";
 
 const HOVERED = "data-burunner-hover";
@@ -69,7 +70,7 @@ export async function redrawPage(json) {
     document.documentElement.replaceWith(root);
   }
   await patiently(Promise.all(loading));
-  for (const root of roots) for (const sheet of [...root.styleSheets, ...root.adoptedStyleSheets]) keepHover(sheet);
+  for (const root of roots) for (const sheet of [...root.styleSheets, ...adoptedSheetsOf(root)]) keepHover(sheet);
   for (const [element, { isOnTop }] of toFinish) if (isOnTop) putOnTop(element);
   await nextFrame();
   await patiently(document.fonts.ready);
