@@ -77,6 +77,23 @@ trust: binary browser node
 released-api: rust
 	scripts/check-released-api.sh
 
+.PHONY: dist test-dist check-windows lint-workflows
+
+# The archive, the wheel, the crates' packages and the extension, in dist/. For a quick try: make dist PROFILE=dev
+dist: rust $(NPM_PACKAGES)
+	python3 scripts/dist.py --profile $(or $(PROFILE),release)
+
+# Runs a suite with what `make dist` has built.
+test-dist: browser
+	scripts/test-dist.sh
+
+check-windows: rust
+	scripts/check-windows.sh $(ARGS)
+
+lint-workflows:
+	scripts/install-tool.sh $(TARGET)/tools/actionlint-1.7.12 actionlint=1.7.12
+	$(TARGET)/tools/actionlint-1.7.12/bin/actionlint .github/workflows/*.yml examples/ci/github-actions.yml
+
 lint: lint-rust lint-scripts
 
 lint-rust: rust
