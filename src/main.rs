@@ -9,6 +9,7 @@ mod workbench;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::{panic, thread};
 
 use burunner_runtime::report::terminal_line;
 use clap::Parser;
@@ -19,6 +20,9 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// The input or the set-up is wrong, and nothing ran.
 const REFUSED: u8 = 2;
+
+/// What Linux gives a main thread. Windows gives 1 MB, which a debug build overflows in its first step.
+const STACK_BYTES: usize = 8 << 20;
 
 /// Browser tests written as sentences in YAML.
 #[derive(Parser)]
@@ -43,7 +47,13 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    let work = thread::Builder::new().name("burunner".into()).stack_size(STACK_BYTES).spawn(obey);
+    work.expect("a thread starts").join().unwrap_or_else(|panic| panic::resume_unwind(panic))
+}
+
+fn obey() -> ExitCode {
+    // Windows' shells leave `tests/*.yaml` to the program.
+    let outcome = match Cli::parse_from(wild::args_os()).command {
         Command::Execute(command) => command.run(),
         Command::Suite(command) => command.run(),
         Command::Setup(command) => command.run(),

@@ -43,6 +43,12 @@ fn finish(project: &Project, run: Child) -> Outcome {
 }
 
 #[test]
+fn a_run_needs_no_more_stack_than_windows_gives() {
+    let project = Project::on_page("<h1>Tea</h1>", "- assert: { role: heading, equals: Tea }");
+    project.finish(&mut after_shell(&project, "ulimit -S -s 1024", "run suite.yaml")).exits(0);
+}
+
+#[test]
 fn a_run_under_nohup_outlives_its_terminal() {
     let project = Project::on_page("", "- assert: { role: heading, equals: Late }");
     project.site.reply("/", [Reply::html("<h1>Late</h1>").after_ms(500)]);

@@ -17,7 +17,8 @@ impl<'a> Reader<'a> {
         let headers = self.headers(&fields);
         let auth = fields.get("auth").and_then(|auth| self.credentials(auth));
         let body = self.request_body(&fields, method);
-        let status = self.items(fields.get("status")).iter().filter_map(|it| it.text().trim().parse().ok()).collect();
+        let status = self.items(fields.get("status"));
+        let status = status.iter().filter_map(|it| it.text().trim().parse::<u16>().ok()).collect();
         let save_as = self.save(&fields, Type::Response);
         let is_read = fields.has("save_as") == save_as.is_some();
         is_read.then_some(Request { method: method.into(), url: url?, query, headers, auth, body, status, save_as })

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::net::Ipv4Addr;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use axum::extract::{Request, State};
@@ -70,6 +70,10 @@ fn is_private(folder: &Path, url_path: &str) -> bool {
         path.iter().any(|name| name.as_encoded_bytes().starts_with(b".") && name != "." && name != ".well-known")
     };
     let asked = Path::new(url_path.trim_start_matches('/'));
+    // On Windows `C:\` or `\\host\share` would take the folder's place, and a look at a share logs in to its host.
+    if asked.components().any(|part| matches!(part, Component::Prefix(_) | Component::RootDir)) {
+        return true;
+    }
     let file = if folder.join(asked).is_dir() { folder.join(asked).join("index.html") } else { folder.join(asked) };
     is_hidden(asked) || file.canonicalize().is_ok_and(|real| real.strip_prefix(folder).map_or(true, is_hidden))
 }

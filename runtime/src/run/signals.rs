@@ -11,6 +11,7 @@ pub struct Signal {
 
 const HANGUP: Signal = Signal { name: "SIGHUP", code: 129 };
 pub const INTERRUPT: Signal = Signal { name: "Ctrl-C", code: 130 };
+const TERMINATE: Signal = Signal { name: "SIGTERM", code: 143 };
 const REQUEST: Signal = Signal { name: "request", code: INTERRUPT.code };
 
 /// Ends when standard input does. On Windows a program can send no signal but one that kills.
@@ -42,7 +43,7 @@ pub fn listen() -> io::Result<impl Future<Output = Signal>> {
         tokio::select! {
             Some(()) = async { hangup.as_mut()?.recv().await } => HANGUP,
             _ = interrupt.recv() => INTERRUPT,
-            _ = terminate.recv() => Signal { name: "SIGTERM", code: 143 },
+            _ = terminate.recv() => TERMINATE,
         }
     })
 }
@@ -60,9 +61,14 @@ fn ignores_hangup() -> bool {
 /// Listens from now on, and ends at the first signal.
 #[cfg(windows)]
 pub fn listen() -> io::Result<impl Future<Output = Signal>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close};
+    let (mut interrupt, mut terminate, mut close) = (ctrl_c()?, ctrl_break()?, ctrl_close()?);
     Ok(async move {
-        interrupt.recv().await;
-        INTERRUPT
+        tokio::select! {
+            // The console's window was closed. Windows ends the process five seconds later.
+            _ = close.recv() => HANGUP,
+            _ = interrupt.recv() => INTERRUPT,
+            _ = terminate.recv() => Signal { name: "Ctrl-Break", ..TERMINATE },
+        }
     })
 }

@@ -37,9 +37,7 @@ impl EnvVars {
         let process = std::env::vars_os();
         let process = process.filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
         let process = process.collect();
-        let mut values = dotenv::parse(&text, &process)?;
-        values.extend(process);
-        Ok(Self(values))
+        Ok(dotenv::parse(&text, &process)?.into_iter().chain(process).collect())
     }
 
     /// A setting. An empty one counts as not set, as in a copied `.env.example`.
@@ -49,12 +47,17 @@ impl EnvVars {
 
     /// A variable exactly as it is, for `env()`.
     pub fn raw(&self, name: &str) -> Option<&str> {
-        self.0.get(name).map(String::as_str)
+        self.0.get(&key(name.into())).map(String::as_str)
     }
 }
 
 impl<N: Into<String>, V: Into<String>> FromIterator<(N, V)> for EnvVars {
     fn from_iter<I: IntoIterator<Item = (N, V)>>(pairs: I) -> Self {
-        Self(pairs.into_iter().map(|(name, value)| (name.into(), value.into())).collect())
+        Self(pairs.into_iter().map(|(name, value)| (key(name.into()), value.into())).collect())
     }
+}
+
+/// On Windows, `Path` and `PATH` are one variable.
+fn key(name: String) -> String {
+    if cfg!(windows) { name.to_uppercase() } else { name }
 }

@@ -1,11 +1,5 @@
 //! What a case starts with, and what it leaves to the next.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
-
-use burunner_compiler::plan::Channel;
-use burunner_runtime::browser::{Launch, locate};
-
 use crate::support::Project;
 
 const REPORT: &str = "<script>hit([document.cookie, localStorage.a, sessionStorage.b].join())</script>";
@@ -70,7 +64,12 @@ fn viewport_locale_and_time_zone_reach_frames_too() {
 #[cfg(unix)]
 #[test]
 fn a_running_browser_is_used_and_left_running() {
+    use std::io::{BufRead, BufReader};
     use std::os::unix::process::CommandExt;
+    use std::process::{Command, Stdio};
+
+    use burunner_compiler::plan::Channel;
+    use burunner_runtime::browser::{Launch, locate};
 
     let project = project("[{ name: a, steps: [navigate: '{site}/'] }]");
     let path = std::env::var_os("BURUNNER_BROWSER_PATH").map(Into::into);
