@@ -64,10 +64,7 @@ async function findProgram(setting: string): Promise<string> {
   const found = await which(isBareName ? setting || "burunner" : path.resolve(workspace, setting), { nothrow: true });
   if (found) return found;
   const cause = setting ? `There is no program at burunner.path (${setting}).` : "burunner is not on PATH.";
-  throw new Error(
-    `${cause} Install it with "cargo install --locked --path ." in a clone of its repository, ` +
-      "or set burunner.path to where it is.",
-  );
+  throw new Error(`${cause} Install it as docs/install.md in its repository says, or set burunner.path to where it is.`);
 }
 
 function showFailure(error: unknown): undefined {

@@ -1,0 +1,1 @@
+"""burunner is a program, and has no Python API."""
