@@ -1,4 +1,4 @@
-.PHONY: bench eval trust demo test test-gitea challenge-gitea test-vscode test-neovim test-pre-commit vsix binary page-script report-page released-api lint lint-rust lint-scripts rust node browser
+.PHONY: bench eval trust demo test test-firefox test-gitea challenge-gitea test-vscode test-neovim test-pre-commit vsix binary page-script report-page released-api lint lint-rust lint-scripts rust node browser firefox
 
 NPM_PACKAGES := node_modules/.package-lock.json
 TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
@@ -15,14 +15,23 @@ BUNDLE_REPORT_PAGE := npx esbuild runtime/src/report/html/page/main.tsx --bundle
 	--charset=utf8 --log-level=warning \
 	--banner:js='// Made by `make report-page`. Includes Preact, (c) 2015-present Jason Miller, MIT licence.'
 
+IN_FIREFOX := TEST_BROWSER=firefox cargo test --locked --workspace --test cli -- --skip browser::firefox::
+# The modules of tests/cli/browser that are about the driver. The others are about the scripts above it.
+DRIVER_TESTS := actions downloads emulation faults frames gestures routes scripts sessions storage tabs
+
 # Runs the example suites in a real browser, with no model and no key.
 demo: rust browser
 	cargo run --locked -- run examples --frozen --html report.html --trace on
 
-test: rust browser $(NPM_PACKAGES)
+test: rust browser firefox $(NPM_PACKAGES)
 	cargo test --locked --workspace
+	$(IN_FIREFOX) $(DRIVER_TESTS:%=browser::%::)
 	node --test --test-concurrency=1 tests/mcp/*.test.js
 	npm test --workspace editors/vscode
+
+# All the browser tests. Each starts a Firefox, which takes too long for `make test`.
+test-firefox: rust browser firefox
+	$(IN_FIREFOX) browser::
 
 # Installs Gitea with micromamba, and runs its suite three times on one server.
 test-gitea: binary browser
@@ -120,3 +129,7 @@ node:
 
 browser:
 	@scripts/install.sh browser fonts
+
+# After the browser, since a package manager installs one thing at a time.
+firefox: browser
+	@scripts/install.sh firefox

@@ -87,12 +87,10 @@ impl Session {
                     sent += 1;
                     pending.insert(sent, reply);
                     let command = json!({ "id": sent, "method": method, "params": params });
-                    eprint_wire(">", &command.to_string());
                     socket.send(Message::text(command.to_string())).await.ok()?;
                 }
                 message = socket.next() => {
                     let Message::Text(json) = message?.ok()? else { continue };
-                    eprint_wire("<", &json);
                     let message = serde_json::from_str(&json).or_else(|_| serde_json::from_str(&well_formed(&json)));
                     let message: Value = message.unwrap_or_default();
                     match message["id"].as_u64().and_then(|id| pending.remove(&id)) {
@@ -109,13 +107,6 @@ impl Session {
         if let Some(subscriber) = subscriber {
             subscriber.take(&text(event, "/method"), &event["params"]);
         }
-    }
-}
-
-fn eprint_wire(way: &str, text: &str) {
-    if std::env::var_os("WIRE").is_some() {
-        let now = std::time::SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() % 100000;
-        eprintln!("{now} {way} {}", text.chars().take(3000).collect::<String>());
     }
 }
 

@@ -25,6 +25,14 @@ const toBase64 = (buffer) =>
 /** @type {(text: string) => ArrayBuffer} */
 const fromBase64 = (text) => Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0)).buffer;
 
+/** @type {(collection: Map<unknown, unknown>) => unknown[][]} In Firefox the page's own cannot be iterated. */
+const entriesOf = (collection) => {
+  /** @type {unknown[][]} */
+  const entries = [];
+  collection.forEach((value, key) => entries.push([key, value]));
+  return entries;
+};
+
 /**
  * Like `map`, one at a time: an object must have its number before another refers to it.
  * @type {<T, U>(items: Iterable<T>, convert: (item: T) => Promise<U>) => Promise<U[]>}
@@ -59,8 +67,8 @@ export async function encode(value, ids = new Map(), depth = 0) {
   if (kind === "Date") return { d: value.toJSON() ?? "" };
   if (kind === "RegExp") return { r: { p: value.source, f: value.flags } };
   if (kind === "Error") return { e: { n: value.name, m: value.message } };
-  if (kind === "Map") return { map: await inner([...value]) };
-  if (kind === "Set") return { set: await inner([...value]) };
+  if (kind === "Map") return { map: await inner(entriesOf(value)) };
+  if (kind === "Set") return { set: await inner(entriesOf(value).map(([key]) => key)) };
   if (kind === "ArrayBuffer") return { ab: { b: toBase64(value) } };
   const [k, Typed] = Object.entries(TYPED_ARRAYS).find(([, { name }]) => name === kind) ?? [];
   if (Typed) return { ta: { k, b: toBase64(Reflect.construct(Typed, [value]).buffer) } };
