@@ -74,33 +74,40 @@ pub(super) enum Comparison {
 
 impl Node {
     pub fn new(kind: Kind, span: Range<usize>) -> Self {
-        let depth = 1 + kind.children().iter().map(|child| child.depth).max().unwrap_or(0);
+        let mut depth = 1;
+        kind.each_child(|child| depth = depth.max(child.depth + 1));
         Self { kind, span, depth }
     }
 
     /// Visits this node and all below it, in the order that they are written.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Node)) {
         visit(self);
-        for child in self.kind.children() {
-            child.walk(visit);
-        }
+        self.kind.each_child(|child| child.walk(visit));
     }
 
     pub fn any(&self, test: &impl Fn(&Node) -> bool) -> bool {
-        test(self) || self.kind.children().into_iter().any(|child| child.any(test))
+        let mut is_found = false;
+        self.walk(&mut |node| is_found = is_found || test(node));
+        is_found
     }
 }
 
 impl Kind {
-    fn children(&self) -> Vec<&Node> {
+    fn each_child<'a>(&'a self, visit: impl FnMut(&'a Node)) {
         match self {
-            Self::Constant(_) | Self::Variable(_) | Self::Column(_) => Vec::new(),
-            Self::Page(_) | Self::Env { .. } | Self::Invalid(_) => Vec::new(),
-            Self::List(items) | Self::Call { arguments: items, .. } => items.iter().collect(),
-            Self::Field(inner, _) | Self::Negate(inner) | Self::Not(inner) => vec![inner],
-            Self::Index(a, b) | Self::Arithmetic(a, _, b) | Self::And(a, b) | Self::Or(a, b) => vec![a, b],
-            Self::Slice(whole, start, end) => [whole].into_iter().chain(start).chain(end).map(Box::as_ref).collect(),
-            Self::Compare(first, rest) => [&**first].into_iter().chain(rest.iter().map(|(_, node)| node)).collect(),
+            Self::Constant(_) | Self::Variable(_) | Self::Column(_) => {}
+            Self::Page(_) | Self::Env { .. } | Self::Invalid(_) => {}
+            Self::List(items) | Self::Call { arguments: items, .. } => items.iter().for_each(visit),
+            Self::Field(inner, _) | Self::Negate(inner) | Self::Not(inner) => [&**inner].into_iter().for_each(visit),
+            Self::Index(a, b) | Self::Arithmetic(a, _, b) | Self::And(a, b) | Self::Or(a, b) => {
+                [&**a, &**b].into_iter().for_each(visit);
+            }
+            Self::Slice(whole, start, end) => {
+                [whole].into_iter().chain(start).chain(end).map(Box::as_ref).for_each(visit);
+            }
+            Self::Compare(first, rest) => {
+                [&**first].into_iter().chain(rest.iter().map(|(_, node)| node)).for_each(visit);
+            }
         }
     }
 }

@@ -40,14 +40,14 @@ pub(super) struct Stretch<'a> {
 
 impl<'a> Skeleton<'a> {
     pub fn of(sentence: &'a Template) -> Self {
-        let mut atoms = Vec::new();
+        let mut atoms = Vec::with_capacity(sentence.source().len());
         for part in sentence.parts() {
             match part {
                 Part::Text(text) => atoms.extend(text.chars().map(Atom::Char)),
                 Part::Hole(expr) => atoms.push(Atom::Hole(expr)),
             }
         }
-        let mut skeleton = Self { text: String::new(), folded: Vec::new() };
+        let mut skeleton = Self { text: String::with_capacity(sentence.source().len()), folded: Vec::new() };
         let mut unclosed = Vec::new();
         let mut at = 0;
         while at < atoms.len() {
@@ -154,7 +154,9 @@ impl<'a> Stretch<'a> {
 fn quotation_length(atoms: &[Atom], at: usize, unclosed: &mut Vec<char>) -> Option<usize> {
     let char_at = |at: usize| atoms.get(at).and_then(|atom| if let Atom::Char(c) = atom { Some(*c) } else { None });
     let is_in_word = |at: usize| at < atoms.len() && char_at(at).is_none_or(|c| c.is_ascii_alphanumeric());
-    let (open, closers) = MARKS.iter().find(|(open, _)| char_at(at) == Some(*open) && !unclosed.contains(open))?;
+    // Most characters are letters, which need not be sought among the marks.
+    let first = char_at(at).filter(|c| !c.is_ascii_alphanumeric() && !is_han(*c))?;
+    let (open, closers) = MARKS.iter().find(|(open, _)| first == *open && !unclosed.contains(open))?;
     // The apostrophes of "Ann's" and "don't" neither open nor close.
     let may_be_apostrophe = matches!(open, '\'' | '‘');
     if may_be_apostrophe && at > 0 && is_in_word(at - 1) {

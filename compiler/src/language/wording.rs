@@ -158,6 +158,9 @@ fn last_clause(text: Stretch) -> Stretch {
 
 /// Whether a word that follows `start` opens its clause. Inside a name it does not: 点击发送验证邮件.
 fn is_preamble(start: Stretch) -> bool {
+    if start.text().is_empty() {
+        return true;
+    }
     let start = start.without_fillers();
     let rest = std::iter::successors(Some(start), |rest| Some(strip_any(*rest, SUBJECTS)?.trim())).last();
     let is_scene = SCENE_ENDINGS.iter().any(|ending| start.text().ends_with(ending)) && !has_action(start);
