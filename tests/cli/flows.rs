@@ -138,3 +138,14 @@ fn a_saved_mock_verifies_what_the_browser_did() {
     project.run("verify suite.yaml --mock mock.json").exits(0);
     project.run("dryrun suite.yaml --mock mock.json").exits(0).says("clicks: 1");
 }
+
+#[test]
+fn a_value_in_a_list_reads_the_page_as_it_is_now() {
+    let project = Project::new();
+    project.site.page("/", "<title>one</title>").page("/next", "<title>two</title>");
+    for (title, code) in [("one", 1), ("two", 0)] {
+        let leave = "- condition: { expr: page.title == 'one', then: [navigate: /next] }";
+        let check = format!("- loop: {{ over: ['${{page.title}}'], as: title, steps: [assert: title == '{title}'] }}");
+        project.suite("", &format!("{leave}\n{check}")).run("run suite.yaml").exits(code);
+    }
+}

@@ -11,8 +11,7 @@ impl<P: Page> Session<'_, P> {
     pub(super) async fn term(&mut self, term: &Term) -> Result<Tracked, Stop> {
         match term {
             Term::Expr(expr) => self.read_settled_page([expr]).await?,
-            Term::Template(template) => self.read_settled_page(template.holes()).await?,
-            _ => {}
+            _ => self.read_settled_page(term.texts().into_iter().flat_map(Template::holes)).await?,
         }
         Ok(self.variables.term(term)?)
     }
