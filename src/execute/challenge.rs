@@ -12,8 +12,8 @@ use burunner_runtime::settings::{ChallengeMode, Options, RecordingMode};
 use burunner_runtime::vars::Vars;
 
 use super::flags::Flags;
-use super::html::spare_suite;
-use crate::suite::Select;
+
+use crate::suite::{Select, spare_suite};
 
 #[derive(clap::Args)]
 #[command(mut_args = hide_if_for_recording)]

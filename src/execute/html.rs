@@ -1,15 +1,16 @@
 //! `report`, and the flags of `run` for the same page.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::ensure;
-use burunner_compiler::detect::is_suite;
+
 use burunner_runtime::event::TraceMode;
 use burunner_runtime::report::{terminal_line, write_html};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use console::Term;
+
+use crate::suite::{count, spare_suite};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -27,7 +28,7 @@ pub fn report(Args { sources, output }: Args) -> anyhow::Result<ExitCode> {
         |source: &PathBuf| source.canonicalize().is_ok_and(|it| output.canonicalize().is_ok_and(|own| own == it));
     ensure!(!sources.iter().any(is_output), "{} is to be read; choose another file for --output", output.display());
     let cases = write_html(&sources, &output)?;
-    let line = format!("Report of {cases} case{}: {}", if cases == 1 { "" } else { "s" }, output.display());
+    let line = format!("Report of {}: {}", count(cases, "case"), output.display());
     Term::stdout().write_line(&terminal_line(&line))?;
     Ok(ExitCode::SUCCESS)
 }
@@ -38,11 +39,4 @@ pub fn trace_mode() -> impl TypedValueParser<Value = TraceMode> {
         "failed" => TraceMode::Failed,
         _ => TraceMode::Off,
     })
-}
-
-/// `run --html a.yaml b.yaml` must not empty the first suite.
-pub fn spare_suite(path: &Path, flag: &str) -> anyhow::Result<()> {
-    let holds_suite = path.is_file() && fs::read_to_string(path).is_ok_and(|text| is_suite(path, &text));
-    ensure!(!holds_suite, "{} is a suite; choose another file for {flag}", path.display());
-    Ok(())
 }

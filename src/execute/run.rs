@@ -15,8 +15,8 @@ use burunner_runtime::vars::Vars;
 use console::Term;
 
 use super::flags::Flags;
-use super::html::{spare_suite, trace_mode};
-use crate::suite::Select;
+use super::html::trace_mode;
+use crate::suite::{Select, spare_suite};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -64,6 +64,11 @@ pub struct Args {
 
 pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     super::start_logging(args.verbose);
+    for (flag, path) in
+        [("--junit", &args.junit), ("--html", &args.html), ("--events", &args.events), ("--save-mock", &args.save_mock)]
+    {
+        path.iter().try_for_each(|path| spare_suite(path, flag))?;
+    }
     if args.watch {
         return super::watch::watch(&args).await;
     }
@@ -113,11 +118,9 @@ impl Args {
         if self.prints_events() {
             reports.print_events();
         } else if let Some(path) = &self.events {
-            spare_suite(path, "--events")?;
             reports.write_events_to(path)?;
         }
         if let Some(path) = &self.html {
-            spare_suite(path, "--html")?;
             reports.write_html_to(path)?;
         }
         Ok(reports)

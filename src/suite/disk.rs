@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::{fs, io};
 
+use burunner_compiler::detect::is_suite;
 use burunner_compiler::source::Files;
 use burunner_runtime::confinement;
 
@@ -37,4 +38,11 @@ pub fn rewrite(path: &Path, text: &str) -> io::Result<()> {
         _ => text.into(),
     };
     burunner_runtime::files::replace(path, &bytes)
+}
+
+/// Refuses a suite as the file that `flag` writes: `run --html a.yaml b.yaml` must not empty `a.yaml`.
+pub fn spare_suite(path: &Path, flag: &str) -> anyhow::Result<()> {
+    let holds_suite = path.is_file() && fs::read_to_string(path).is_ok_and(|text| is_suite(path, &text));
+    anyhow::ensure!(!holds_suite, "{} is a suite; choose another file for {flag}", path.display());
+    Ok(())
 }

@@ -21,7 +21,7 @@ use burunner_compiler::{Environments, Options, keys};
 use burunner_runtime::files;
 pub use check::diagnose;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-pub use disk::Disk;
+pub use disk::{Disk, spare_suite};
 pub use draft::{Choice, Draft, Mistakes, Revision};
 pub use find::walk;
 pub use list::listing;

@@ -79,6 +79,8 @@ fn what_holds_no_run_is_refused_and_nothing_is_overwritten() {
         ("report good.jsonl -o good.jsonl", "choose another file"),
         ("report good.jsonl -o suite.yaml", "suite.yaml is a suite"),
         ("run --html suite.yaml suite.yaml", "suite.yaml is a suite"),
+        ("run --junit suite.yaml suite.yaml", "suite.yaml is a suite"),
+        ("run --save-mock suite.yaml suite.yaml", "suite.yaml is a suite"),
         ("run suite.yaml --html empty", "cannot write empty"),
     ] {
         project.run(args).exits(2).says(words);
