@@ -28,6 +28,10 @@ pub fn has_suite_extension(path: &Path) -> bool {
     path.extension().is_some_and(|own| ["yaml", "yml", "json"].iter().any(|known| own.eq_ignore_ascii_case(known)))
 }
 
+pub(crate) fn is_json(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+}
+
 impl FileKind {
     /// Broken YAML is judged by what its lines look like.
     pub fn of(path: &Path, text: &str) -> Self {
@@ -36,7 +40,7 @@ impl FileKind {
         if !has_suite_extension(path) || !telling.iter().any(|word| text.contains(word)) || Plan::is_plan(text) {
             return Self::Other;
         }
-        let is_json = path.extension().is_some_and(|own| own.eq_ignore_ascii_case("json"));
+        let is_json = is_json(path);
         if !is_json && text.lines().any(|line| is_key(line, "cases")) {
             return Self::Suite;
         }

@@ -2,10 +2,10 @@
 
 use std::cmp::Ordering;
 use std::ops::Range;
-use std::path::Path;
 
 use serde_json::{Value, json};
 
+use crate::detect::is_json;
 use crate::syntax::Source;
 use crate::syntax::yaml::Node;
 use crate::syntax::yaml::write::flow;
@@ -15,10 +15,6 @@ pub(super) struct Item {
     /// With its dash at the margin, and `\n` between its lines.
     pub lines: String,
     pub value: Value,
-}
-
-pub(super) fn is_json(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
 }
 
 /// An edit gives the whole new text, or nothing where the list is not written at its place.

@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 
 use self::layout::{Item, Layout};
 pub use self::step::{NewStep, target_text};
+use crate::detect::is_json;
 use crate::syntax::Source;
 use crate::syntax::yaml::write::line_value;
 use crate::syntax::yaml::{self, Content, Node};
@@ -45,7 +46,7 @@ impl SuiteText {
     /// The text of a new suite with one case.
     pub fn starting_with(path: &Path, base_url: Option<&str>, name: &str, first: &NewStep) -> String {
         let (case, base_url) = (new_case(name, first), base_url.map(Value::from));
-        if layout::is_json(path) {
+        if is_json(path) {
             let config = base_url.map(|url| ("config", json!({ "base_url": url })));
             return format!("{:#}\n", Value::from_iter(config.into_iter().chain([("cases", json!([case.value]))])));
         }

@@ -84,7 +84,7 @@ fn with_marks_mended(flow: &str) -> String {
 
 /// A target as an author would write it, without what only a recording may hold.
 pub fn target_text(target: &Target<String>) -> String {
-    let Ok(target) = target.try_map(&mut |text| Ok::<_, std::convert::Infallible>(Template::text(text)));
+    let target = target.map(|text| Template::text(text));
     let mut written = step_yaml(&Action::On { verb: Verb::Click, target, optional: false })["click"].take();
     leave_out_recorded_keys(&mut written);
     flow(&written)

@@ -11,13 +11,13 @@ use super::{PageField, Problem, Value, loose};
 type Extra = extra::Err<Cheap>;
 type Rule<'a> = Boxed<'a, 'a, &'a str, Node, Extra>;
 
-const KEYWORDS: [&str; 10] = ["and", "or", "not", "in", "true", "True", "false", "False", "none", "None"];
+pub(crate) const KEYWORDS: [&str; 10] = ["and", "or", "not", "in", "true", "True", "false", "False", "none", "None"];
 
 fn starts_name(c: char) -> bool {
     c.is_alphabetic() || c == '_'
 }
 
-pub(super) fn is_name_character(c: char) -> bool {
+pub(crate) fn is_name_character(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 

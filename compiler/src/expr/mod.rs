@@ -25,6 +25,7 @@ use serde::{Deserialize, Serialize};
 
 pub use check::Type;
 pub use functions::{FUNCTIONS, Function, METHODS, is_secret_name};
+pub(crate) use grammar::{KEYWORDS, is_name_character};
 pub use problem::{Problem, ProblemKind};
 pub use queries::{EnvCall, Reference};
 pub use scope::{EvalError, PageField, Scope};

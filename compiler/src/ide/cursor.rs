@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::lexer::{Token, TokenKind};
 use super::walk::{Holder, Part, Site, walk_file};
-use crate::expr::{FUNCTIONS, Function, METHODS};
+use crate::expr::{FUNCTIONS, Function, METHODS, is_name_character};
 use crate::syntax::Source;
 use crate::syntax::yaml::{self, Content, Node, Style};
 
@@ -109,8 +109,7 @@ fn endings(line: &str) -> Vec<String> {
         quote => quote,
     };
     let closers: String = yaml::open_marks(line).iter().rev().map(closer).collect();
-    let is_lone_word =
-        line.trim().chars().all(|c| super::lexer::is_name_character(c) || c == '-') && !line.contains("- ");
+    let is_lone_word = line.trim().chars().all(|c| is_name_character(c) || c == '-') && !line.contains("- ");
     // Brackets may be closed on a later line, so the fewer closers are tried too.
     let partial = (0..=closers.len().min(8)).rev().map(|count| closers[..count].to_owned());
     is_lone_word.then(|| ":".into()).into_iter().chain(partial).collect()

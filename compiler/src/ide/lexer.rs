@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::walk::Site;
+use crate::expr::{KEYWORDS, is_name_character};
 use crate::keys::Kind;
 use crate::syntax::Span;
 use crate::syntax::yaml::Locator;
@@ -26,12 +27,7 @@ pub struct Token {
     pub kind: TokenKind,
 }
 
-const KEYWORDS: [&str; 10] = ["and", "or", "not", "in", "true", "True", "false", "False", "none", "None"];
 pub(super) const NAMESPACES: [&str; 3] = ["env", "data", "page"];
-
-pub(super) fn is_name_character(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
-}
 
 impl Site<'_, '_> {
     /// The tokens of each expression in a scalar's text. Those of a hole start with `${`, and end with `}` if it does.

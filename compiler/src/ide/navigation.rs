@@ -7,7 +7,7 @@ use std::path::Path;
 use super::mentions::{self, Mention, Role};
 use super::names::Names;
 use super::{Analysis, Place, lexer, writing};
-use crate::expr::Expr;
+use crate::expr::{Expr, is_name_character};
 use crate::ir::Position;
 use crate::syntax::yaml::Node;
 use crate::syntax::{Span, folder_of, resolve};
@@ -176,7 +176,7 @@ fn linked_mentions<'a>(all: &'a [(&'a Analysis, Names)], offset: usize) -> Vec<(
 /// The first place where `name` is a word of its own.
 fn header(text: &str, name: &str) -> Option<Range<usize>> {
     let is_alone = |it: &Range<usize>| {
-        !text[..it.start].ends_with(lexer::is_name_character) && !text[it.end..].starts_with(lexer::is_name_character)
+        !text[..it.start].ends_with(is_name_character) && !text[it.end..].starts_with(is_name_character)
     };
     text.match_indices(name).map(|(start, _)| start..start + name.len()).find(is_alone)
 }

@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use super::writing::is_json;
-use crate::detect::FileKind;
+use crate::detect::{FileKind, is_json};
 use crate::keys::suite::{CASE, ENVIRONMENT, FLOW, PRESET, SUITE};
 use crate::keys::{FREE_PREFIX, Shape};
 use crate::syntax::yaml::{self, Node};

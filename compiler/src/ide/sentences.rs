@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
+use super::Analysis;
 use super::walk::{Holder, walk_file};
-use super::{Analysis, writing};
+use crate::detect::is_json;
 use crate::formats::lock::step_yaml;
 use crate::ir::lock::{Recording, RecordingScope};
 use crate::ir::suite::WrittenCase;
@@ -63,7 +64,7 @@ impl Analysis {
         let source = self.source();
         let before = &source.text[..written.range.start];
         let (above, margin) = before.rsplit_once('\n').unwrap_or(("", before));
-        let (to_text, separator): (fn(&_) -> String, _) = if writing::is_json(&source.path) {
+        let (to_text, separator): (fn(&_) -> String, _) = if is_json(&source.path) {
             (serde_json::Value::to_string, ", ".into())
         } else if margin.trim() == "-" {
             (write::entries, format!("{}{margin}", if above.ends_with('\r') { "\r\n" } else { "\n" }))

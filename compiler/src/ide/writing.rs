@@ -1,13 +1,7 @@
 //! Text to put into a suite, quoted as its place demands.
 
-use std::path::Path;
-
 use crate::syntax::yaml::Style;
 use crate::syntax::yaml::write::{double_quoted, is_plain};
-
-pub(super) fn is_json(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
-}
 
 /// `text` as the content of a scalar of that style. A plain one gets quotes if it needs them.
 pub(super) fn scalar(text: &str, style: Style) -> String {

@@ -102,24 +102,25 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::tests::seeded(200))]
+            #![proptest_config(crate::tests::seeded(200))]
 
-        #[test]
-        fn the_search_finds_what_reading_through_all_would(scopes in prop::collection::vec(scope(), 0..60), now in scope()) {
-            let key = SentenceKey { owner: Owner::Case("c".into()), sentence: "s".into(), occurrence: 1 };
-            let mut lock = Lock::default();
-            for scope in scopes {
-                lock.insert(key.clone(), Recording { scope, reading: None, steps: Vec::new() });
+            #[test]
+            fn the_search_finds_what_reading_through_all_would(scopes in prop::collection::vec(scope(), 0..60), now in scope()) {
+                let key = SentenceKey { owner: Owner::Case("c".into()), sentence: "s".into(), occurrence: 1 };
+                let mut lock = Lock::default();
+                for scope in scopes {
+                    lock.insert(key.clone(), Recording { scope, reading: None, steps: Vec::new() });
+                }
+                let applies = |Recording { scope, .. }: &&Recording| {
+                    scope.when.iter().all(|(hole, text)| now.when.get(hole) == Some(text))
+                        && (scope.environment.is_none() || scope.environment == now.environment)
+                        && (scope.row.is_none() || scope.row == now.row)
+                        && (scope.after.is_empty() || scope.after == now.after)
+                };
+                let value = |hole: &str| now.when.get(hole).cloned();
+                let mut found = lock.find_all(&now.after, &key, now.environment.as_deref(), now.row.as_deref(), &value);
+                found.sort_by_key(|recording| &recording.scope);
+    prop_assert_eq!(found, lock.entries.values().flatten().filter(applies).collect::<Vec<_>>());
             }
-            let applies = |Recording { scope, .. }: &&Recording| {
-                scope.when.iter().all(|(hole, text)| now.when.get(hole) == Some(text))
-                    && (scope.environment.is_none() || scope.environment == now.environment)
-                    && (scope.row.is_none() || scope.row == now.row)
-                    && (scope.after.is_empty() || scope.after == now.after)
-            };
-            let value = |hole: &str| now.when.get(hole).cloned();
-            let found = lock.find_all(&now.after, &key, now.environment.as_deref(), now.row.as_deref(), &value);
-            prop_assert_eq!(found, lock.entries.values().flatten().filter(applies).collect::<Vec<_>>());
         }
-    }
 }

@@ -101,7 +101,7 @@ impl Lock {
         }
     }
 
-    /// [`Self::find_after`], for a sentence that no step came before.
+    /// The most specific of [`Self::find_all`], for a sentence that no step came before.
     pub fn find(
         &self,
         key: &SentenceKey,
@@ -109,25 +109,11 @@ impl Lock {
         row: Option<&str>,
         value: &dyn Fn(&str) -> Option<String>,
     ) -> Option<&Recording> {
-        self.find_after(&[], key, environment, row, value)
+        self.find_all(&[], key, environment, row, value).pop()
     }
 
-    /// The most specific recording that applies after the `earlier` steps. `value` gives the text of the sentence's
-    /// `${…}` with that source.
-    pub fn find_after(
-        &self,
-        earlier: &[String],
-        key: &SentenceKey,
-        environment: Option<&str>,
-        row: Option<&str>,
-        value: &dyn Fn(&str) -> Option<String>,
-    ) -> Option<&Recording> {
-        self.find_all(earlier, key, environment, row, value).into_iter().max_by_key(|Recording { scope, .. }| {
-            (scope.row.is_some(), scope.environment.is_some(), scope.when.len(), scope.after.len())
-        })
-    }
-
-    /// All the recordings that [`Self::find_after`] chooses from.
+    /// The recordings that apply after the `earlier` steps, the most specific last. `value` gives the text of the
+    /// sentence's `${…}` with that source.
     pub fn find_all(
         &self,
         earlier: &[String],
@@ -137,7 +123,11 @@ impl Lock {
         value: &dyn Fn(&str) -> Option<String>,
     ) -> Vec<&Recording> {
         let value = &|source: &str| value(source).map_or(HoleValue::NoSuchHole, HoleValue::Known);
-        self.applicable(key, &Situation { environment, row, earlier: Some(earlier), value })
+        let mut found = self.applicable(key, &Situation { environment, row, earlier: Some(earlier), value });
+        found.sort_by_key(|Recording { scope, .. }| {
+            (scope.row.is_some(), scope.environment.is_some(), scope.when.len(), scope.after.len())
+        });
+        found
     }
 }
 

@@ -1,7 +1,5 @@
 //! The steps on a page that only an author can write. They are no actions, so no recording can hold them.
 
-use std::convert::Infallible;
-
 use serde::{Deserialize, Serialize};
 
 use super::{Target, Term};
@@ -40,10 +38,7 @@ impl LooksLike {
     pub fn texts(&self) -> Vec<&Template> {
         let mut texts = vec![&self.name];
         for target in self.target.iter().chain(&self.masks) {
-            let Ok(_) = target.try_map(&mut |text| {
-                texts.push(text);
-                Ok::<_, Infallible>(())
-            });
+            target.map(|text| texts.push(text));
         }
         texts
     }

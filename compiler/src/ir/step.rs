@@ -1,6 +1,5 @@
 //! The steps of a case, each with its place in the source.
 
-use std::convert::Infallible;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -182,10 +181,7 @@ impl Step {
                 format!("script {}{saved}", clip(&collapse(&script.js), LONGEST_SCRIPT_NAME))
             }
             StepKind::LooksLike(check) => {
-                let target = check.target.as_ref().map_or("the page".into(), |target| {
-                    let Ok(shown) = target.try_map(&mut |text| Ok::<_, Infallible>(show(text)));
-                    shown.to_string()
-                });
+                let target = check.target.as_ref().map_or("the page".into(), |target| target.map(&show).to_string());
                 format!("assert {target} looks like {}", show(&check.name))
             }
         }

@@ -96,6 +96,12 @@ impl<T> Default for Target<T> {
 
 impl<T> Target<T> {
     /// The same target with each text converted.
+    pub fn map<'a, U>(&'a self, mut f: impl FnMut(&'a T) -> U) -> Target<U> {
+        let Ok(target) = self.try_map(&mut |text| Ok::<_, std::convert::Infallible>(f(text)));
+        target
+    }
+
+    /// Like [`Self::map`], for a conversion that can fail.
     pub fn try_map<'a, U, E>(&'a self, f: &mut impl FnMut(&'a T) -> Result<U, E>) -> Result<Target<U>, E> {
         Ok(Target {
             selector: self.selector.as_ref().map(&mut *f).transpose()?,

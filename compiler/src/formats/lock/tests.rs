@@ -171,7 +171,7 @@ fn a_recording_of_a_constant_applies_only_after_the_steps_that_gave_it() {
     let scope = RecordingScope { after: vec!["Add 2 teas".into()], ..RecordingScope::default() };
     let mut lock = Lock::default();
     lock.insert(key.clone(), Recording { scope, reading: None, steps: Vec::new() });
-    let applies = |earlier: &str| lock.find_after(&[earlier.into()], &key, None, None, &|_| None).is_some();
+    let applies = |earlier: &str| !lock.find_all(&[earlier.into()], &key, None, None, &|_| None).is_empty();
     assert_eq!([applies("Add 2 teas"), applies("Add 3 teas")], [true, false]);
     assert_eq!(lock.find(&key, None, None, &|_| None), None);
 }

@@ -1,8 +1,8 @@
 //! Completion inside `${…}` and other expressions.
 
 use super::{Completer, Completion, CompletionKind};
-use crate::expr::{FUNCTIONS, Function, METHODS, Scope, Type};
-use crate::ide::lexer::{Token, TokenKind, is_name_character};
+use crate::expr::{FUNCTIONS, Function, METHODS, Scope, Type, is_name_character};
+use crate::ide::lexer::{Token, TokenKind};
 use crate::ide::mentions::{Mention, Role};
 use crate::ide::writing;
 use crate::ir::{Step, StepKind};

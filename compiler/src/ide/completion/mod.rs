@@ -8,8 +8,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::cursor::{Cursor, line_around};
-use super::lexer::is_name_character;
 use super::{Analysis, Recognition};
+use crate::expr::is_name_character;
 use crate::syntax::Files;
 
 pub struct Completions {

@@ -8,10 +8,10 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{Completer, Completion, CompletionKind};
-use crate::detect::has_suite_extension;
+use crate::detect::{has_suite_extension, is_json};
+use crate::expr::is_name_character;
 use crate::ide::cursor::line_around;
 use crate::ide::hover::key_documentation;
-use crate::ide::lexer::is_name_character;
 use crate::ide::mentions::{self, Mention, Role};
 use crate::ide::walk::{Holder, Part};
 use crate::ide::{Recognition, writing};
@@ -127,7 +127,7 @@ impl Completer<'_> {
     }
 
     fn scalar(&self, label: &str, kind: CompletionKind) -> Completion {
-        let needs_quotes = self.cursor.style == Style::Plain && writing::is_json(self.path);
+        let needs_quotes = self.cursor.style == Style::Plain && is_json(self.path);
         let text =
             if needs_quotes { yaml::write::double_quoted(label) } else { writing::scalar(label, self.cursor.style) };
         Completion { text, ..Completion::new(label, kind) }

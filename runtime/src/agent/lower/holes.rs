@@ -1,7 +1,6 @@
 //! Puts `${name}` back where a reply or a page spells a value out, so that a recording is right for the next row too.
 
 use std::collections::BTreeSet;
-use std::convert::Infallible;
 use std::ops::Range;
 
 use burunner_compiler::expr::{Expr, Part, Template};
@@ -44,7 +43,7 @@ impl<'a> Holes<'a> {
     }
 
     pub fn restore_in(&mut self, target: &Target<String>) -> Target {
-        let Ok(plain) = target.try_map(&mut |text| Ok::<_, Infallible>(Template::text(text)));
+        let plain = target.map(|text| Template::text(text));
         let mut text = |text: &String| self.restore(&Template::text(text), Usage::Target);
         Target {
             name: target.name.as_ref().map(&mut text),

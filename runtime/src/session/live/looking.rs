@@ -1,7 +1,6 @@
 //! What a live session shows between steps: the page, its elements and the variables. No secret is among it.
 
 use std::collections::BTreeSet;
-use std::convert::Infallible;
 
 use anyhow::{Result, anyhow};
 use burunner_compiler::expr::{PageField, Value};
@@ -94,14 +93,10 @@ impl Live<'_, '_> {
         let content = if is_control { None } else { self.target_for(outline, number, Purpose::Read).await.ok() };
         let secrets = self.session.variables.secrets();
         let hide = |text: &String| if is_control { secrets.hide_in_label(text) } else { secrets.hide(text) };
-        let hidden = |target: &Target<String>| {
-            let Ok(target) = target.try_map(&mut |text| Ok::<_, Infallible>(hide(text)));
-            target
-        };
         Ok(Element {
             line: format!("{} {:?}", node.role, clip(&hide(&node.name), LONGEST_FINDING)),
-            content: content.filter(|content| content.target != target).map(|content| hidden(&content.target)),
-            target: hidden(&target),
+            content: content.filter(|content| content.target != target).map(|content| content.target.map(hide)),
+            target: target.map(hide),
             is_positional: positional,
         })
     }

@@ -48,16 +48,6 @@ pub struct SentenceUse<'a> {
     pub earlier: &'a [String],
 }
 
-impl SentenceUse<'_> {
-    fn row(&self) -> Option<&str> {
-        self.case.row.as_ref().map(|_| self.case.name.as_str())
-    }
-
-    fn value(&self, hole: &str) -> Option<String> {
-        self.values.iter().find(|it| it.hole.source() == hole).map(|it| it.text.clone())
-    }
-}
-
 /// What the lock file should learn from a sentence that passed.
 #[derive(Clone)]
 pub struct LockChange {
@@ -87,10 +77,7 @@ impl<'a> Recordings<'a> {
     }
 
     pub fn find(&self, usage: &SentenceUse) -> Option<Recording> {
-        let current = &self.files.borrow()[usage.file].current;
-        current
-            .find_after(usage.earlier, &usage.key, Some(self.environment()), usage.row(), &|hole| usage.value(hole))
-            .cloned()
+        self.applicable(&self.files.borrow()[usage.file].current, usage).pop().cloned()
     }
 
     /// Whether the file has any recording of a sentence with this text.
@@ -129,9 +116,7 @@ impl<'a> Recordings<'a> {
         let stored = &self.program.plan.files()[usage.file].lock;
         let mut outdated = Vec::new();
         if self.mode == RecordingMode::Update {
-            let applicable = stored
-                .find_all(usage.earlier, &usage.key, Some(self.environment()), usage.row(), &|it| usage.value(it));
-            outdated.extend(applicable.into_iter().map(|old| old.scope.clone()));
+            outdated.extend(self.applicable(stored, usage).into_iter().map(|old| old.scope.clone()));
         }
         let is_news = recording.as_ref().is_some_and(|used| {
             stored.get(&usage.key, &used.scope) != Some(used) || self.revisions.has_moved(&usage.key)
@@ -182,6 +167,13 @@ impl<'a> Recordings<'a> {
             changed.map(|changed| changed.then_some(path)).transpose()
         });
         saved.collect()
+    }
+
+    /// The most specific is last.
+    fn applicable<'l>(&self, lock: &'l Lock, usage: &SentenceUse) -> Vec<&'l Recording> {
+        let row = usage.case.row.as_ref().map(|_| usage.case.name.as_str());
+        let value = |hole: &str| usage.values.iter().find(|it| it.hole.source() == hole).map(|it| it.text.clone());
+        lock.find_all(usage.earlier, &usage.key, Some(self.environment()), row, &value)
     }
 
     fn environment(&self) -> &str {
