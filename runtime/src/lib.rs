@@ -31,7 +31,7 @@ pub mod confinement {
 
 pub mod files {
     //! Writing a file whole or not at all.
-    pub use crate::system::files::replace;
+    pub use crate::system::files::{replace, write};
 }
 
 pub mod program {

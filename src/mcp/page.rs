@@ -13,8 +13,6 @@ use super::tools::{NextStep, Opening};
 use crate::suite::{Choice, Draft};
 use crate::workbench::{self, Workbench};
 
-const UNNAMED_CASE: &str = "New case";
-
 pub enum Task {
     Resume(NextStep),
     Try(String),
@@ -40,7 +38,7 @@ impl Page {
             Some(url) => {
                 ensure!(line.is_none(), "`url` starts a new case, which has no `line`");
                 ensure!(!url.contains("${"), "`url` is a plain address; one that starts with / is on `base_url`");
-                Choice::New { name: case.unwrap_or(UNNAMED_CASE.into()), address: Some(url) }
+                Choice::New { name: case, address: Some(url) }
             }
             None => Choice::Written { filter: None, id: case, lines: line.into_iter().collect() },
         };

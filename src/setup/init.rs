@@ -1,9 +1,9 @@
 //! `burunner init`.
 
 use std::path::Path;
-use std::{fs, io};
 
 use anyhow::{Context, bail};
+use burunner_runtime::files;
 
 const SUITE: &str = "suite.yaml";
 const FILES: [(&str, &str); 3] = [
@@ -24,15 +24,10 @@ pub fn write_starter(folder: &Path) -> anyhow::Result<()> {
         if path.symlink_metadata().is_ok() {
             println!("Kept    {}", path.display());
         } else {
-            create(&path, text).with_context(|| format!("cannot write {}", path.display()))?;
+            files::write(&path, text.as_bytes()).with_context(|| format!("cannot write {}", path.display()))?;
             println!("Created {}", path.display());
         }
     }
     println!("\nNext: burunner run {}", suite.display());
     Ok(())
-}
-
-fn create(path: &Path, text: &str) -> io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    burunner_runtime::files::replace(path, text.as_bytes())
 }

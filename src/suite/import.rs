@@ -1,7 +1,7 @@
 //! `import`: a suite from feature files, sheets and Markdown.
 
+use std::env;
 use std::path::PathBuf;
-use std::{env, fs};
 
 use anyhow::{Context, ensure};
 use burunner_compiler::detect::has_suite_extension;
@@ -89,9 +89,7 @@ impl Import {
             eprintln!("{label} {}", terminal_line(&warning.to_string()));
         }
         ensure!(imported.cases > 0, "found no case with steps, so nothing was written");
-        fs::create_dir_all(&folder)
-            .and_then(|()| files::replace(&self.output, imported.suite.as_bytes()))
-            .with_context(|| format!("cannot write {name}"))?;
+        files::write(&self.output, imported.suite.as_bytes()).with_context(|| format!("cannot write {name}"))?;
         let (cases, warnings) = (count(imported.cases, "case"), count(imported.warnings.len(), "warning"));
         Ok(print(&format!("Wrote {name}: {cases}, {warnings}\nNext: burunner check {name}\n"))?)
     }

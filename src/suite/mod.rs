@@ -1,6 +1,7 @@
 //! The commands that read suites and run nothing.
 
 mod check;
+mod compile;
 mod disk;
 mod draft;
 mod find;
@@ -10,15 +11,10 @@ mod report;
 mod select;
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 use std::process::ExitCode;
-use std::{env, fs};
 
-use anyhow::Context;
 use burunner_compiler::diagnostic::{self, Code};
-use burunner_compiler::source::resolve;
-use burunner_compiler::{Environments, Options, keys};
-use burunner_runtime::files;
+use burunner_compiler::keys;
 pub use check::diagnose;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 pub use disk::{Disk, spare_suite};
@@ -37,7 +33,7 @@ pub enum Command {
     /// List the cases of suites, with their data rows expanded
     List(list::List),
     /// Write suites, with their data and recordings, to one plan that `run` takes
-    Compile(Compile),
+    Compile(compile::Compile),
     /// Write a suite from feature files, sheets of manual cases or Markdown
     Import(Box<import::Import>),
     /// Explain a diagnostic, or all of them
@@ -48,19 +44,6 @@ pub enum Command {
     },
     /// Print the JSON Schema of suites, for editors
     Schema,
-}
-
-#[derive(clap::Args)]
-pub struct Compile {
-    /// Suites, or folders to search for them
-    #[arg(required = true, value_name = "PATH")]
-    paths: Vec<PathBuf>,
-    /// Where the plan goes; files to serve or upload are found relative to it
-    #[arg(short, long, value_name = "FILE", default_value = "plan.json")]
-    output: PathBuf,
-    /// Keep only this environment
-    #[arg(short, long, value_name = "NAME")]
-    env: Option<String>,
 }
 
 impl Command {
@@ -77,26 +60,6 @@ impl Command {
             Self::Schema => print(&format!("{:#}\n", keys::json_schema()))?,
         }
         Ok(ExitCode::SUCCESS)
-    }
-}
-
-impl Compile {
-    fn run(self) -> anyhow::Result<()> {
-        let output = resolve(&env::current_dir()?, &self.output);
-        let folder = output.parent().context("the plan needs a file name")?;
-        let environments = self.env.clone().map_or(Environments::Every, Environments::Only);
-        let options = Options { folder: folder.into(), environments, exported: true, ..Options::default() };
-        let plan = select::compile_plan(&self.paths, options, &Reader::PLAIN)?;
-        select::require_environment(&plan, self.env.as_deref())?;
-        let name = self.output.display();
-        let is_suite = |text: String| burunner_compiler::detect::is_suite(&output, &text);
-        anyhow::ensure!(!fs::read_to_string(&output).is_ok_and(is_suite), "{name} is a suite; choose another --output");
-        let cases = plan.listed_cases(plan.environment())?.len();
-        let json = plan.to_json()?;
-        fs::create_dir_all(folder)
-            .and_then(|()| files::replace(&output, json.as_bytes()))
-            .context(format!("cannot write {name}"))?;
-        Ok(print(&format!("Wrote {name}: {}\n", report::count(cases, "case")))?)
     }
 }
 

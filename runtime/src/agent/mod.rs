@@ -11,6 +11,7 @@ mod recording;
 mod reply;
 mod step;
 mod task;
+mod tree;
 mod vet;
 
 use std::collections::BTreeSet;
@@ -24,7 +25,7 @@ use burunner_compiler::plan::Action;
 pub use prompt::view::outline_text;
 pub use prompt::{free_question, judge_question};
 pub use recording::Background;
-pub use reply::{Reply, Verdict};
+pub use reply::{Progress, Reply};
 pub use step::Proposed;
 pub use task::Task;
 pub use vet::{Refusal, Repair, look_alike, vet_recording};
@@ -32,7 +33,7 @@ pub use vet::{Refusal, Repair, look_alike, vet_recording};
 use self::glances::Glances;
 use self::lower::{Holes, Lowering};
 use self::prompt::view::{Focus, View};
-use self::prompt::{Message, numbers, relevance};
+use self::prompt::{Message, relevance, tags};
 use crate::input::settings::Settings;
 use crate::model::Question;
 use crate::page::{Node, Outline, Page};
@@ -143,7 +144,7 @@ impl<'a> Agent<'a> {
     pub fn needs_image(&self, outline: &Outline) -> bool {
         let is_mute = |role: &str| matches!(role, "button" | "link" | "clickable" | "icon");
         let is_drawn = |node: &Node| {
-            let is_in_view = outline.viewport.is_some_and(|viewport| numbers::is_in_view(node, viewport));
+            let is_in_view = outline.viewport.is_some_and(|viewport| tags::is_in_view(node, viewport));
             is_in_view && node.look.is_some() && !is_mute(&node.role)
         };
         let nodes = outline.nodes.iter().enumerate();
@@ -171,8 +172,7 @@ impl<'a> Agent<'a> {
             true => prompt::by_example(&message, scene, &self.phrases(scene)),
             false => prompt::by_rule(&message, scene),
         };
-        let number =
-            |(png, viewport): (Vec<u8>, _)| numbers::draw(&png, viewport, view.lines.iter().map(|it| it.0)).ok();
+        let number = |(png, viewport): (Vec<u8>, _)| tags::draw(&png, viewport, view.lines.iter().map(|it| it.0)).ok();
         Question { image: image.zip(scene.outline.viewport).and_then(number), ..question }
     }
 
@@ -199,7 +199,7 @@ impl<'a> Agent<'a> {
         }
         let (doubtful, loses_row) = lowering.doubts();
         self.drop_repeats(&mut steps);
-        if steps.is_empty() && reply.status == Verdict::Continue && self.glances.are_answered(&glances) {
+        if steps.is_empty() && reply.status == Progress::Continue && self.glances.are_answered(&glances) {
             return Err(if glances.is_empty() { Refusal::NothingNew } else { Refusal::AlreadyShown }.into());
         }
         self.vet(&mut steps, reply.status, scene)?;
@@ -230,7 +230,7 @@ impl<'a> Agent<'a> {
         steps.drain(..repeats);
     }
 
-    fn vet(&self, steps: &mut Vec<Proposed>, status: Verdict, scene: &Scene) -> Result<(), Refusal> {
+    fn vet(&self, steps: &mut Vec<Proposed>, status: Progress, scene: &Scene) -> Result<(), Refusal> {
         if self.repair.is_some() {
             Repair::trim(steps);
         }
@@ -243,7 +243,7 @@ impl<'a> Agent<'a> {
         }
         let actions: Vec<Action> = all.iter().map(|step| step.action.clone()).collect();
         match &self.repair {
-            _ if status != Verdict::Done => Ok(()),
+            _ if status != Progress::Done => Ok(()),
             Some(repair) if repair.matched(&all, self.task) == 0 => Err(Refusal::NoRepair),
             Some(_) => Ok(()),
             // What there is may run; the rest is asked for afterwards.

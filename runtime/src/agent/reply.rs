@@ -14,7 +14,7 @@ pub struct Reply {
     pub reading: Option<ReadingReply>,
     #[serde(default, deserialize_with = "or_default")]
     pub actions: Vec<Proposal>,
-    pub status: Verdict,
+    pub status: Progress,
     #[serde(default, deserialize_with = "or_default")]
     pub reason: String,
 }
@@ -34,9 +34,10 @@ pub struct ClaimReply {
     pub expects: Vec<String>,
 }
 
+/// How far the model says that it has come with the sentence.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Verdict {
+pub enum Progress {
     Done,
     Continue,
     Failed,
@@ -135,7 +136,7 @@ mod tests {
         let text = r#"Use {this}: ```json
             {"actions": [{"do": "input", "ref": 7, "value": 42, "to": null}], "status": "done", "reason": null} ```"#;
         let reply = Reply::read(text).unwrap();
-        assert_eq!(reply.status, Verdict::Done);
+        assert_eq!(reply.status, Progress::Done);
         assert_eq!((reply.actions[0].element.as_deref(), reply.actions[0].value.as_deref()), (Some("7"), Some("42")));
     }
 

@@ -4,7 +4,6 @@ use burunner_compiler::expr::Template;
 use burunner_compiler::lock::ClaimKind;
 use burunner_compiler::plan::{Action, Check, Target};
 
-use super::prompt::relevance;
 use crate::page::{By, Node, Outline};
 
 #[derive(Debug, Clone)]
@@ -107,15 +106,11 @@ impl Proposed {
 
 impl Subject {
     pub fn of(node: &Node, outline: &Outline, by: By) -> Self {
-        let nodes = &outline.nodes;
-        let index = nodes.iter().position(|it| it.number == node.number).unwrap_or_default();
-        let content = nodes[index + 1..].iter().take_while(|it| it.depth > node.depth).filter(|it| !it.is_figure());
-        let parents = relevance::parents(nodes);
-        let containers = std::iter::successors(parents[index], |&inner| parents[inner]).map(|outer| &nodes[outer]);
-        let heading = nodes[..index].iter().rfind(|it| it.role == "heading");
-        let label =
-            nodes[..index].iter().rfind(|it| !it.is_figure()).filter(|it| it.role != node.role || it.role == "text");
-        let captions = containers.chain(heading).chain(label).map(|it| it.name.clone());
+        let (before, _) = outline.around(node);
+        let content = outline.content(node).filter(|it| !it.is_figure());
+        let heading = before.iter().rfind(|it| it.role == "heading");
+        let label = before.iter().rfind(|it| !it.is_figure()).filter(|it| it.role != node.role || it.role == "text");
+        let captions = outline.containers(node).chain(heading).chain(label).map(|it| it.name.clone());
         Self {
             lines: std::iter::once(node).chain(content).cloned().collect(),
             captions: captions.chain([outline.title.clone()]).collect(),

@@ -64,8 +64,7 @@ impl Baselines {
     }
 
     pub fn write(&self, path: &Path, image: &Image) -> Result<()> {
-        path.parent().map(fs::create_dir_all).transpose()?;
-        files::replace(path, &image.to_png()?)?;
+        files::write(path, &image.to_png()?)?;
         self.confirm(path);
         self.written.borrow_mut().push(path.into());
         Ok(())

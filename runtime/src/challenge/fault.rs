@@ -1,6 +1,5 @@
 //! One fault of one case, and how it is put to the user.
 
-use burunner_compiler::language::text::{clip, collapse};
 use burunner_compiler::plan::{AcceptedSurvivor, PlantedFault};
 
 use super::trail::Site;
@@ -66,7 +65,7 @@ impl Fault {
 
     /// It follows "this case passes although".
     fn description(&self, secrets: &Secrets) -> String {
-        let quote = |text: &str| quote(text, secrets);
+        let quote = |text: &str| secrets.excerpt(text, LONGEST_QUOTE);
         match &self.kind {
             Kind::Dead { is_whole_step } => {
                 let step = self.site.steps.last().filter(|_| *is_whole_step);
@@ -86,14 +85,15 @@ impl Fault {
 
     /// A part of its description that tells it from the step's other faults, in any attempt.
     fn mark(&self, secrets: &Secrets) -> String {
+        let quote = |text: &str| secrets.excerpt(text, LONGEST_QUOTE);
         match &self.kind {
-            Kind::Dead { .. } => quote(&self.site.action, secrets),
+            Kind::Dead { .. } => quote(&self.site.action),
             // The rest of a path may hold an id.
             Kind::Refused { writes, index, .. } => {
-                let path = quote(&writes[*index].path(), secrets);
+                let path = quote(&writes[*index].path());
                 path[path.trim_end_matches('/').rfind('/').unwrap_or(0)..].into()
             }
-            Kind::Tampered { change: Change::Wrong, subject, .. } => quote(subject, secrets),
+            Kind::Tampered { change: Change::Wrong, subject, .. } => quote(subject),
             Kind::Tampered { change: Change::Reversed, .. } => "is reversed".into(),
             Kind::Tampered { change: Change::Twin, .. } => "twice".into(),
             Kind::Tampered { change: Change::Offender, .. } => "gains an item".into(),
@@ -121,9 +121,4 @@ impl Fault {
             }
         }
     }
-}
-
-/// Secrets go before the cut, which could leave half of one.
-fn quote(text: &str, secrets: &Secrets) -> String {
-    clip(&collapse(&secrets.hide(text)), LONGEST_QUOTE)
 }

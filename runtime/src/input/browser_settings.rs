@@ -85,7 +85,7 @@ impl Settings {
         let Some(server) = text("proxy", Some(&proxy.server), variables)? else { return Ok(None) };
         let server = if server.contains("://") { server } else { format!("http://{}", server.trim()) };
         // It is not quoted, since it may hold a password.
-        let Some(mut url) = Url::parse(&server).ok().filter(|url| matches!(url.scheme(), "http" | "https")) else {
+        let Some(mut url) = Url::parse(&server).ok().filter(address::is_web) else {
             bail!("`proxy` must be an address like http://proxy.test:3128");
         };
         let in_url = take_login(&mut url).map(|(user, password)| protected(Login { user, password }, variables));

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use burunner_compiler::expr::{EvalError, Expr, Scope, Value};
-use burunner_compiler::plan::{Check, Order, Target, count_range};
+use burunner_compiler::plan::{Action, Check, Order, Target, count_range};
 use regex::Regex;
 
 use super::expression::PageScope;
@@ -69,6 +69,23 @@ pub enum Unfit {
 }
 
 impl Predicate {
+    /// Nothing for an action that neither checks nor extracts.
+    pub fn of_action(
+        action: &Action<String>,
+        variables: &dyn Scope,
+        matching: Matching,
+    ) -> Result<Option<Self>, Unfit> {
+        match action {
+            Action::Check { target, check } => Self::of_check(target, check, matching),
+            Action::Assert(expr) => Self::of_expression(expr, variables, matching),
+            Action::Extract { target, all, pattern, attribute, .. } => {
+                Self::of_extraction(target, *all, pattern.as_deref(), attribute.as_deref())
+            }
+            _ => return Ok(None),
+        }
+        .map(Some)
+    }
+
     pub fn of_check(target: &Target<String>, check: &Check<String>, matching: Matching) -> Result<Self, Unfit> {
         let expected = format!("{target} {check}");
         if let Some((region, text)) = region_and_text(target, check).filter(|_| matching == Matching::Sentence) {

@@ -9,13 +9,13 @@ use serde_json::{Value as Json, json};
 
 use super::{IN_TURN, Mock};
 use crate::page::Response;
-use crate::session::{PageAnswers, TraceEntry};
+use crate::session::{LogEntry, PageAnswers};
 use crate::system::files;
 use crate::values::secrets::Secrets;
 use crate::values::variables::{Origin, Variables};
 
 impl Mock {
-    pub(crate) fn of_run(page: PageAnswers, trace: &[TraceEntry], variables: &Variables) -> Mock {
+    pub(crate) fn of_run(page: PageAnswers, log: &[LogEntry], variables: &Variables) -> Mock {
         let secrets = variables.secrets();
         let entry = |(key, answers): (String, Vec<Value>)| {
             let mut answers: Vec<Json> = answers.iter().map(|answer| hidden(answer, &secrets)).collect();
@@ -24,8 +24,8 @@ impl Mock {
             }
             (secrets.hide(&key), if answers.len() == 1 { answers.remove(0) } else { json!({ IN_TURN: answers }) })
         };
-        let llm = trace.iter().filter_map(|entry| match entry {
-            TraceEntry::Llm { save_as, answer } => Some((save_as.clone(), hidden(answer, &secrets))),
+        let llm = log.iter().filter_map(|entry| match entry {
+            LogEntry::Llm { save_as, answer } => Some((save_as.clone(), hidden(answer, &secrets))),
             _ => None,
         });
         // The page's answers fit only the values of this run. A secret's value is its own `${name}`.

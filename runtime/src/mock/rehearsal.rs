@@ -17,7 +17,7 @@ use crate::input::needs::Needs;
 use crate::input::program::Program;
 use crate::input::settings::{Layers, Options, RecordingMode};
 use crate::recordings::Recordings;
-use crate::session::{Cause, ModelAccess, Parts, ServerAccess, Session, Stop, TraceEntry, Transcript};
+use crate::session::{Cause, LogEntry, ModelAccess, Parts, ServerAccess, Session, Stop, Transcript};
 use crate::system::env_vars::EnvVars;
 use crate::values::variables::{Origin, Tracked, Variables};
 
@@ -61,21 +61,21 @@ impl<'a> Stage<'a> {
         let mut attempt = transcript.conclude(ending, case, self.program);
         let secrets = variables.secrets();
         secrets.hide_in_attempt(&mut attempt);
-        let trace = &transcript.trace;
+        let log = &transcript.log;
         let count = |is_it: fn(&Verb<String>) -> bool| {
-            let actions = trace
+            let actions = log
                 .iter()
-                .filter_map(|entry| if let TraceEntry::Action(action, _) = entry { Some(&**action) } else { None });
+                .filter_map(|entry| if let LogEntry::Action(action, _) = entry { Some(&**action) } else { None });
             actions.filter(|action| matches!(action, Action::On { verb, .. } if is_it(verb))).count()
         };
-        let not_simulated = trace.iter().filter_map(|entry| match entry {
-            TraceEntry::NotSimulated { step, why } => Some(secrets.hide(&format!("{step} ({why})"))),
+        let not_simulated = log.iter().filter_map(|entry| match entry {
+            LogEntry::NotSimulated { step, why } => Some(secrets.hide(&format!("{step} ({why})"))),
             _ => None,
         });
         let own_keys = variables.context.keys().filter(|key| !mock.inputs.contains_key(*key));
         Rehearsal {
             attempt,
-            trace: trace.iter().map(|entry| secrets.hide_strictly(&line(entry))).collect(),
+            trace: log.iter().map(|entry| secrets.hide_strictly(&line(entry))).collect(),
             not_simulated: not_simulated.collect(),
             context_keys: mock.inputs.keys().chain(own_keys).cloned().collect(),
             inputs: count(|verb| matches!(verb, Verb::Input(_))),
@@ -108,7 +108,7 @@ impl<'a> Stage<'a> {
         let between = async |session: &mut Session<'_, MockPage<'_>>| {
             let handover = Handover::new(fixture, &Needs::of_case(fixture), &session.variables);
             let (variables, mut transcript, ending) = Box::pin(self.run_case(case, Some(&handover), evidence)).await;
-            session.transcript.trace.append(&mut transcript.trace);
+            session.transcript.log.append(&mut transcript.log);
             played = Some((variables, transcript, ending));
             Ok(())
         };
@@ -116,7 +116,7 @@ impl<'a> Stage<'a> {
         let (variables, mut transcript, ending) =
             played.unwrap_or_else(|| (self.variables(case, None), Transcript::default(), Ok(())));
         variables.add_secrets(&of_fixture.secrets());
-        transcript.trace = around.trace;
+        transcript.log = around.log;
         (variables, transcript, ending.and(ending_of_fixture))
     }
 
@@ -157,9 +157,9 @@ impl<'a> Stage<'a> {
 }
 
 /// As rpa2test prints it: `[kind:subject] what happened => result`.
-fn line(entry: &TraceEntry) -> String {
+fn line(entry: &LogEntry) -> String {
     match entry {
-        TraceEntry::Action(action, result) => {
+        LogEntry::Action(action, result) => {
             let kind = action.name();
             let subject = action.target().map_or_else(|| kind.into(), ToString::to_string);
             match (&**action, result) {
@@ -169,13 +169,13 @@ fn line(entry: &TraceEntry) -> String {
                 _ => format!("[{kind}:{subject}] {action}"),
             }
         }
-        TraceEntry::Llm { save_as, answer } => format!("[llm:{save_as}] llm -> {answer} => {answer}"),
-        TraceEntry::Condition { expr, holds } => {
+        LogEntry::Llm { save_as, answer } => format!("[llm:{save_as}] llm -> {answer} => {answer}"),
+        LogEntry::Condition { expr, holds } => {
             format!("[condition:condition] condition {expr} -> {}", Value::Bool(*holds).repr())
         }
-        TraceEntry::Request { name, status } => format!("[request:{name}] request -> {status}"),
-        TraceEntry::Other { kind, step } => format!("[{kind}:{kind}] {step}"),
-        TraceEntry::Loop { rounds } => format!("[loop:loop] loop {rounds} times"),
-        TraceEntry::NotSimulated { step, .. } => format!("[not simulated] {step}"),
+        LogEntry::Request { name, status } => format!("[request:{name}] request -> {status}"),
+        LogEntry::Other { kind, step } => format!("[{kind}:{kind}] {step}"),
+        LogEntry::Loop { rounds } => format!("[loop:loop] loop {rounds} times"),
+        LogEntry::NotSimulated { step, .. } => format!("[not simulated] {step}"),
     }
 }

@@ -5,6 +5,7 @@ use secrecy::{ExposeSecret, SecretString};
 use url::Url;
 
 use super::error::Problem;
+use crate::system::address;
 use crate::system::env_vars::EnvVars;
 
 pub(super) const KEY_VARIABLE: &str = "BURUNNER_LLM_API_KEY";
@@ -52,7 +53,7 @@ impl ModelChoice {
 
 /// The error does not quote the text, which may hold a password.
 pub(super) fn parse_url(text: &str) -> Result<Url, Problem> {
-    let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    let url = Url::parse(text).ok().filter(address::is_web);
     url.ok_or(Problem::BadBaseUrl)
 }
 

@@ -34,7 +34,7 @@ impl GitHub {
         let (level, message) = match &attempt.failure {
             _ if !self.annotates || !attempt.is_last => return None,
             Some(failure) => {
-                ("error", clipped(&failure.description(Remarks { clues, later: &[] }), LONGEST_ANNOTATION))
+                ("error", clipped(&failure.description(Remarks { clues, ..Remarks::default() }), LONGEST_ANNOTATION))
             }
             None if Mark::Flaky.applies_to(attempt) => {
                 ("warning", format!("flaky: it passed on attempt {}", attempt.number))

@@ -1,7 +1,6 @@
 //! JUnit XML, in the dialect that GitLab and Jenkins read.
 
 use std::collections::{BTreeMap, HashMap};
-use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -25,8 +24,7 @@ pub(super) struct JUnit {
 impl JUnit {
     /// Empties the file, so that a run that is killed does not leave the report of the one before.
     pub fn open(path: PathBuf) -> Result<Self, ReportError> {
-        let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
-        folder.and_then(|()| File::create(&path)).map_err(ReportError::writing(&path))?;
+        files::write(&path, b"").map_err(ReportError::writing(&path))?;
         Ok(Self { path, cases: BTreeMap::new(), reruns: HashMap::new() })
     }
 

@@ -31,7 +31,7 @@ use self::junit::JUnit;
 use self::notify::Notifier;
 use self::tally::Tally;
 use self::text::Remarks;
-use crate::event::{Attachment, Attempt, Event, Failure, FailureKind, FullEvent, RunEnd};
+use crate::event::{Attempt, Event, Failure, FullEvent, RunEnd};
 use crate::system::env_vars::EnvVars;
 
 pub struct ReportOptions {
@@ -158,7 +158,8 @@ impl Reports {
             Event::StepStarted { case, step } => self.console.progress.step_started(case, &step),
             Event::AttemptFinished(attempt) => {
                 let later: Vec<String> = later_failures.iter().map(Failure::as_later_one).collect();
-                self.attempt_finished(&attempt, failure_kind, Remarks { clues: &clues, later: &later }, &attachments);
+                let remarks = Remarks { kind: failure_kind, pictures: &attachments, clues: &clues, later: &later };
+                self.attempt_finished(&attempt, remarks);
             }
             Event::Warning(warning) => self.console.warn(&warning),
             Event::RunFinished(end) => self.run_finished(end),
@@ -176,15 +177,9 @@ impl Reports {
         self.error.map_or(Ok(()), Err)
     }
 
-    fn attempt_finished(
-        &mut self,
-        attempt: &Attempt,
-        kind: Option<FailureKind>,
-        remarks: Remarks,
-        pictures: &[Attachment],
-    ) {
+    fn attempt_finished(&mut self, attempt: &Attempt, remarks: Remarks) {
         self.tally.add(attempt);
-        let written = self.allure.write(attempt, kind, remarks, pictures);
+        let written = self.allure.write(attempt, remarks);
         let screenshot = self.keep_error(written).flatten();
         self.console.attempt_finished(attempt, remarks, &self.tally, screenshot.as_deref());
         if let Some(annotation) = self.github.annotation(attempt, remarks.clues) {

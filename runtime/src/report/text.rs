@@ -2,11 +2,13 @@
 
 use std::fmt::Write;
 
-use crate::event::{Clue, Failure, SourceLine, Status, Way};
+use crate::event::{Attachment, Clue, Failure, FailureKind, SourceLine, Status, Way};
 
 /// What is shown with a failure, besides what it says itself.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Remarks<'a> {
+    pub kind: Option<FailureKind>,
+    pub pictures: &'a [Attachment],
     pub clues: &'a [Clue],
     /// A line for each failure after the attempt's own.
     pub later: &'a [String],
@@ -61,7 +63,7 @@ impl Failure {
     }
 
     /// The message, the notes, the place and the later failures, for reports that take plain text.
-    pub(super) fn description(&self, Remarks { clues, later }: Remarks) -> String {
+    pub(super) fn description(&self, Remarks { clues, later, .. }: Remarks) -> String {
         let notes = self.notes(clues).into_iter().map(|(label, text)| format!("{label}: {text}"));
         let place = self.source.iter().map(|source| format!(" --> {}\n{}", source.place(), clipped(&source.text, 400)));
         let lines: Vec<_> =

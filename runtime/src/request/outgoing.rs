@@ -133,7 +133,7 @@ impl Filler<'_> {
         let Some(absolute) = address::absolute(&written, base_url) else {
             return Err(EvalError::new(format!("`{written}` is a relative address, and there is no `base_url`")));
         };
-        let url = Url::parse(&absolute).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+        let url = Url::parse(&absolute).ok().filter(address::is_web);
         url.ok_or_else(|| EvalError::new(format!("`{absolute}` is not an HTTP address")))
     }
 

@@ -14,6 +14,7 @@ use super::{Answer, Jar, Outgoing, cookies};
 use crate::browser::PageSpec;
 use crate::driver::{Cookie, Login, Proxy};
 use crate::page::Access;
+use crate::system::address;
 use crate::system::env_vars::EnvVars;
 use crate::system::http::{self, LONGEST_BODY_MIB, Proxies};
 
@@ -134,7 +135,7 @@ impl Outgoing {
     }
 
     fn redirect(&mut self, status: u16, location: &str) -> Result<(), SendError> {
-        let to = self.url.join(location).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+        let to = self.url.join(location).ok().filter(address::is_web);
         let to = to.ok_or(SendError::BadRedirect)?;
         if status == 303 && self.method != Method::HEAD || status < 303 && self.method == Method::POST {
             (self.method, self.body, self.has_secret_body) = (Method::GET, None, false);

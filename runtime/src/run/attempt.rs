@@ -1,14 +1,13 @@
 //! One attempt at one case, in a browser context of its own.
 
-use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
-use burunner_compiler::expr::Template;
+use anyhow::Result;
 use burunner_compiler::plan::{Case, Cookie, Owner, Step};
 use futures::future::{FutureExt, LocalBoxFuture};
 
 use super::Run;
+use super::login::{cookies, stored_login};
 use super::outcome::Outcome;
 use super::signals::Signal;
 use crate::browser::{BrowserPage, StorageState};
@@ -19,12 +18,7 @@ use crate::mock::Mock;
 use crate::session::{
     Cause, Hook, ModelAccess, PageAnswers, Parts, ServerAccess, Session, Stop, Tracer, Transcript, Visitor, step_name,
 };
-use crate::system::{address, files};
-use crate::values::secrets;
 use crate::values::variables::Variables;
-
-/// A shorter cookie, or one that is a word, is a preference such as `en` or `customer`. Hiding it would garble the page.
-const SHORTEST_SECRET_COOKIE: usize = 6;
 
 impl Run<'_> {
     /// Fresh variables for `case`, and the settings that they give.
@@ -71,7 +65,7 @@ impl Run<'_> {
             }
             Outcome { retry_after, ..self.conclude(session, ending, emit).await }
         };
-        Box::pin(self.in_session_with(&self.program.cases[index], index, hook, emit, work))
+        Box::pin(self.in_session(&self.program.cases[index], index, hook, emit, work))
             .await
             .unwrap_or_else(|outcome| *outcome)
     }
@@ -79,16 +73,6 @@ impl Run<'_> {
     /// Does `work` in a new session for `case`, whose steps are announced as those of the run's case `index`. The error
     /// is the outcome of a case whose settings are wrong.
     pub(super) async fn in_session(
-        &self,
-        case: &Case,
-        index: usize,
-        emit: &dyn Fn(Event),
-        work: impl AsyncFnOnce(&mut Session<'_, BrowserPage>) -> Outcome,
-    ) -> Result<Outcome, Box<Outcome>> {
-        self.in_session_with(case, index, None, emit, work).await
-    }
-
-    async fn in_session_with(
         &self,
         case: &Case,
         index: usize,
@@ -172,7 +156,7 @@ impl Run<'_> {
     }
 
     pub(super) fn keep_mock(&self, Session { case, transcript, variables, .. }: &mut Session<'_, BrowserPage>) {
-        let mock = transcript.observed.take().map(|answers| Mock::of_run(answers, &transcript.trace, variables));
+        let mock = transcript.observed.take().map(|answers| Mock::of_run(answers, &transcript.log, variables));
         self.mocks.borrow_mut().extend(mock.map(|mock| (case.name.clone(), mock)));
     }
 
@@ -308,43 +292,4 @@ impl<P> Hook<P> for Announcer<'_> {
         (self.emit)(Event::StepStarted { case: self.case, step });
         async {}.boxed_local()
     }
-}
-
-fn stored_login(settings: &Settings) -> Result<Option<StorageState>, Stop> {
-    let login = settings.storage_state.as_deref().map(read_storage_state).transpose();
-    login.map_err(|error| Stop::of_error(Cause::BrokenForGood, error.as_ref()))
-}
-
-pub fn read_storage_state(path: &Path) -> Result<StorageState> {
-    let read = || -> Result<StorageState> {
-        // serde's own message may quote a cookie.
-        serde_json::from_str(&files::read_text(path)?).map_err(|error| {
-            anyhow::anyhow!("line {}, column {}: not a Playwright storage state", error.line(), error.column())
-        })
-    };
-    read().with_context(|| format!("cannot read {}", path.display()))
-}
-
-/// In the order in which the browser is to set them: the case's own come last, and so replace the suite's.
-fn cookies(case: &Case, variables: &Variables, settings: &Settings) -> Result<Vec<Cookie<String>>, Stop> {
-    let fill = |cookie: &Cookie| {
-        let optional = |text: &Option<Template>| text.as_ref().map(|text| variables.render(text)).transpose();
-        let (name, value) = (variables.render(&cookie.name)?, variables.render(&cookie.value)?);
-        if value.len() >= SHORTEST_SECRET_COOKIE && !secrets::is_word(&value) && !variables.secrets().occur_in(&value) {
-            variables.add_secret(&format!("cookie {name}"), &value);
-        }
-        let domain = optional(&cookie.domain)?.or_else(|| address::host(settings.base_url.as_ref()?));
-        let lacks_domain =
-            || Stop::new(Cause::BrokenForGood, format!("the cookie `{name}` needs a `domain` or a `base_url`"));
-        Ok(Cookie {
-            domain: Some(domain.ok_or_else(lacks_domain)?),
-            path: optional(&cookie.path)?.or_else(|| Some("/".into())),
-            name,
-            value,
-            secure: cookie.secure,
-            http_only: cookie.http_only,
-            same_site: cookie.same_site,
-        })
-    };
-    case.script.cookies.iter().map(fill).collect()
 }

@@ -17,6 +17,9 @@ use crate::input::handover::Handover;
 use crate::input::needs::Needs;
 use crate::session::{Cause, Session, Stop};
 
+/// Opens the message of a case that never ran.
+pub(super) const SETUP_FAILED: &str = "the file's setup failed: ";
+
 type SetUpFailure = (FailureKind, Failure, Vec<Clue>);
 
 /// By the index of the file in the plan.
@@ -111,7 +114,7 @@ impl Run<'_> {
         for number in 1.. {
             let work =
                 async |session: &mut Session<'_, BrowserPage>| self.run_fixture(fixture, session, number, emit).await;
-            let teardown = match Box::pin(self.in_session(&fixture.case, index, emit, work)).await {
+            let teardown = match Box::pin(self.in_session(&fixture.case, index, None, emit, work)).await {
                 Ok(Outcome { retry_after: Some(delay), .. }) => {
                     tokio::time::timeout(delay, self.signalled()).await.ok();
                     continue;
@@ -179,7 +182,7 @@ impl Run<'_> {
             Err((kind, failure, clues)) => {
                 let mut failure =
                     Failure { screenshot: failure.screenshot.clone().filter(|_| is_first), ..failure.clone() };
-                failure.message.insert_str(0, "the file's setup failed: ");
+                failure.message.insert_str(0, SETUP_FAILED);
                 let stop =
                     Stop { cause: Cause::BrokenForGood, kind: *kind, failure: Box::new(failure), clues: clues.clone() };
                 self.never_began(case, &self.settings(case).0, stop)
@@ -201,7 +204,9 @@ impl Run<'_> {
                 let ending = self.tear_down(session, Ok(()), emit).await;
                 self.conclude(session, ending, emit).await
             };
-            outcome.end_with(Box::pin(self.in_session(&preset.case, index, emit, work)).await.unwrap_or_else(|it| *it));
+            outcome.end_with(
+                Box::pin(self.in_session(&preset.case, index, None, emit, work)).await.unwrap_or_else(|it| *it),
+            );
         }
         if let Some(fixture) = self.files.fixture(case) {
             fixture.released.set(()).ok();

@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use anyhow::{Context, Result};
 
+use super::fixtures::SETUP_FAILED;
 use super::outcome::Outcome;
 use super::{Run, signals};
 use crate::browser::BrowserPage;
@@ -43,12 +44,12 @@ impl Run<'_> {
                 signal = signals::listen()?.await;
             }
             run.signal.set(signal).ok();
-            run.second_signal.set(signals::insistence().await?).ok();
+            run.second_signal.set(signals::next_deliberate().await?).ok();
             Ok::<_, std::io::Error>(())
         };
         let case = async {
             tokio::select! {
-                outcome = run.hand_over(work, &keeps_ctrl_c) => outcome,
+                outcome = run.lend_to_client(work, &keeps_ctrl_c) => outcome,
                 _ = async { tokio::join!(watch, run.serve_fixtures(&log)) } => unreachable!("fixtures are served for ever"),
             }
         };
@@ -57,10 +58,7 @@ impl Run<'_> {
         if is_saved() {
             warnings.extend(run.recordings.save(false).into_iter().filter_map(|it| Some(format!("{:#}", it.err()?))));
         }
-        let baselines = run.baselines.take_written().into_iter();
-        warnings.extend(
-            baselines.map(|it| format!("wrote the baseline {}; look at it, and commit it", program.shown(&it))),
-        );
+        warnings.extend(run.baseline_warnings());
         run.browsers.shutdown().await;
         if let Some(error) = run.browsers.set_up_error() {
             return Err(error.clone().into());
@@ -71,7 +69,7 @@ impl Run<'_> {
         Ok(Left { signal: run.signal.get().map(|signal| signal.code), teardown })
     }
 
-    async fn hand_over(&self, work: impl AsyncFnOnce(Live<'_, '_>), keeps_ctrl_c: &Cell<bool>) -> Outcome {
+    async fn lend_to_client(&self, work: impl AsyncFnOnce(Live<'_, '_>), keeps_ctrl_c: &Cell<bool>) -> Outcome {
         let case = &self.program.cases[0];
         let in_session = async |session: &mut Session<'_, BrowserPage>| {
             tokio::select! {
@@ -87,9 +85,9 @@ impl Run<'_> {
             self.conclude(session, ending, &log).await
         };
         let mut outcome = match self.set_up_first_file().await.and_then(|set_up| set_up.failure) {
-            None => Box::pin(self.in_session(case, 0, &log, in_session)).await.unwrap_or_else(|outcome| *outcome),
+            None => Box::pin(self.in_session(case, 0, None, &log, in_session)).await.unwrap_or_else(|outcome| *outcome),
             Some(mut failure) => {
-                failure.message.insert_str(0, "the file's setup failed: ");
+                failure.message.insert_str(0, SETUP_FAILED);
                 let mut stop = Stop::new(Cause::BrokenForGood, "");
                 *stop.failure = failure;
                 self.never_began(case, &self.settings(case).0, stop)

@@ -4,6 +4,7 @@ mod attempt;
 mod challenging;
 mod fixtures;
 mod live;
+mod login;
 mod outcome;
 mod overview;
 mod preflight;
@@ -148,7 +149,7 @@ impl<'a> Run<'a> {
                 signal = signals::end_of_input(), if self.layers.options.stop_on_eof => signal,
             };
             self.signal.set(first).ok();
-            if let Ok(second) = signals::insistence().await {
+            if let Ok(second) = signals::next_deliberate().await {
                 self.second_signal.set(second).ok();
             }
             std::future::pending().await
@@ -271,6 +272,11 @@ impl<'a> Run<'a> {
         }
     }
 
+    fn baseline_warnings(&self) -> impl Iterator<Item = String> {
+        let written = self.baselines.take_written().into_iter();
+        written.map(|path| format!("wrote the baseline {}; look at it, and commit it", self.program.shown(&path)))
+    }
+
     /// Writes the lock files and the mock, and gives the paths of the former.
     fn save_files(&self, emit: &dyn Fn(Event)) -> Vec<PathBuf> {
         let is_complete = self.program.is_whole && !self.has_failure.get() && self.why_stopped().is_none();
@@ -280,12 +286,7 @@ impl<'a> Run<'a> {
         };
         let locks = self.recordings.save(is_complete).into_iter().filter_map(|saved| saved.map_err(complain).ok());
         let locks = locks.map(|path| self.program.shown(&path).into()).collect();
-        for path in self.baselines.take_written() {
-            emit(Event::Warning(format!(
-                "wrote the baseline {}; look at it, and commit it",
-                self.program.shown(&path)
-            )));
-        }
+        self.baseline_warnings().map(Event::Warning).for_each(emit);
         match (&self.layers.options.save_mock, self.mocks.take()) {
             (None, _) => {}
             (Some(path), mocks) if mocks.is_empty() => {

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use burunner_compiler::plan::Case;
 
 use super::Run;
-use super::attempt::read_storage_state;
+use super::login::read_storage_state;
 use crate::browser;
 use crate::input::needs::Needs;
 use crate::input::settings::RecordingMode;

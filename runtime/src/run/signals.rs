@@ -23,7 +23,7 @@ pub async fn end_of_input() -> Signal {
 }
 
 /// Ends at the next signal that a person sent on purpose. A terminal that closes may send its SIGHUP twice.
-pub async fn insistence() -> io::Result<Signal> {
+pub async fn next_deliberate() -> io::Result<Signal> {
     loop {
         let signal = listen()?.await;
         if signal.name != HANGUP.name {

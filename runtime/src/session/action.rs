@@ -2,11 +2,11 @@
 
 use std::time::{Duration, SystemTime};
 
-use burunner_compiler::expr::{PageField, Template, Value};
+use burunner_compiler::expr::{PageField, Value};
 use burunner_compiler::plan::{Action, Target, Verb};
 
 use super::fill::fill;
-use super::{ActionCall, Cause, Course, Session, Stop, TraceEntry};
+use super::{ActionCall, Cause, Course, LogEntry, Session, Stop};
 use crate::judge::{Matching, Predicate};
 use crate::page::Page;
 use crate::system::{address, confinement};
@@ -44,9 +44,7 @@ impl Source<'_> {
 impl<P: Page> Session<'_, P> {
     pub(super) async fn typed(&mut self, action: &Action) -> Result<(), Stop> {
         self.perform(action, Source::Author).await?;
-        let holes = action.texts().into_iter().flat_map(Template::holes);
-        let values: Vec<Binding> = holes.filter_map(|hole| self.variables.bind(hole).ok()).collect();
-        self.mention(values);
+        self.mention_holes(action.texts());
         Ok(())
     }
 
@@ -55,7 +53,7 @@ impl<P: Page> Session<'_, P> {
         if !action.is_check() {
             self.confirm_checks().await?;
         }
-        self.read_settled_page(action.texts().into_iter().flat_map(Template::holes)).await?;
+        self.read_page_for(action.texts()).await?;
         let bound = if let Source::Sentence(values) | Source::Guess(values) = source { values } else { &[] };
         let filled = fill(action, &self.variables, bound)?;
         let (name, began) = (filled.to_string(), SystemTime::now());
@@ -130,14 +128,14 @@ impl<P: Page> Session<'_, P> {
         if !action.is_check() && result.is_none() {
             self.checks.note_action();
         }
-        self.transcript.trace.push(TraceEntry::Action(Box::new(action), result));
+        self.transcript.log.push(LogEntry::Action(Box::new(action), result));
         Ok(Outcome::Done)
     }
 
     /// A case that needs the page before it has navigated starts at `base_url`.
     pub async fn start(&mut self) -> Result<(), Stop> {
         match &self.settings.base_url {
-            Some(base) if !self.has_started => self.navigate(base).await,
+            Some(base) if !self.memory.has_started => self.navigate(base).await,
             _ => Ok(()),
         }
     }
@@ -153,7 +151,7 @@ impl<P: Page> Session<'_, P> {
             return Err(Stop::mistake(format!("only http: and https: addresses may be opened here, not `{url}`"))
                 .with_help("`serve` under `config` serves a folder"));
         }
-        self.has_started = true;
+        self.memory.has_started = true;
         self.page_to_leave().await?.navigate(&url, LOADING * settings.step_timeout).await?;
         self.checks.note_action();
         Ok(())

@@ -91,11 +91,10 @@ impl<P: Page> Session<'_, P> {
 
     /// Whether a check holds once the last action has had its effect. It is judged once, and proves nothing.
     pub(super) async fn holds_now(&mut self, check: &Action, values: &[Binding]) -> Result<bool, Stop> {
-        let predicate = match fill(check, &self.variables, values)? {
-            Action::Check { target, check } => Predicate::of_check(&target, &check, Matching::Sentence)?,
-            Action::Assert(expr) => Predicate::of_expression(&expr, &self.variables, Matching::Sentence)?,
-            other => return Err(Stop::mistake(format!("`{other}` is not a check"))),
-        };
+        let check = fill(check, &self.variables, values)?;
+        let predicate =
+            Predicate::of_action(&check, &self.variables, Matching::Sentence)?.filter(|it| !it.is_extraction());
+        let predicate = predicate.ok_or_else(|| Stop::mistake(format!("`{check}` is not a check")))?;
         self.start().await?;
         let (page, timeout) = (self.page.open().await?, self.settings.step_timeout);
         page.settle(timeout).await?;

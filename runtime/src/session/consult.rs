@@ -1,17 +1,16 @@
-//! The steps that ask a model. It proposes; the session acts and decides.
+//! A sentence that is put to a model. It proposes; the session acts and decides.
 
 use std::collections::VecDeque;
 use std::time::Instant;
 
-use burunner_compiler::expr::{PageField, Template, Value};
+use burunner_compiler::expr::PageField;
 use burunner_compiler::plan::Action;
 
-use super::flow::{Flow, GLANCE};
-use super::{Cause, ModelAccess, Session, Stop, TraceEntry};
-use crate::agent::{self, Agent, Objection, Reply, Scene, Verdict};
-use crate::event::trace::Happening;
-use crate::event::{FailureKind, Way};
-use crate::model::{Models, Question};
+use super::asking::unreadable;
+use super::guards::{Flow, GLANCE};
+use super::{Session, Stop};
+use crate::agent::{self, Agent, Objection, Progress, Reply, Scene};
+use crate::event::FailureKind;
 use crate::page::{DialogKind, Outline, Page};
 use crate::recordings::LockChange;
 
@@ -41,7 +40,7 @@ impl<P: Page> Session<'_, P> {
             let question = agent.question(&scene, &self.transcript.story(), image);
             let objection = match Reply::read(&self.ask(&question).await?) {
                 None => Objection::Unreadable,
-                Some(reply) if reply.status == Verdict::Failed => {
+                Some(reply) if reply.status == Progress::Failed => {
                     if std::mem::take(&mut may_look_again) && self.page_changes().await? {
                         continue;
                     }
@@ -51,7 +50,7 @@ impl<P: Page> Session<'_, P> {
                     ));
                 }
                 Some(reply) => match self.follow(agent, &reply, &outline).await? {
-                    Ok(Verdict::Done) => return Ok(()),
+                    Ok(Progress::Done) => return Ok(()),
                     Ok(_) => {
                         setbacks = 0;
                         continue;
@@ -79,7 +78,7 @@ impl<P: Page> Session<'_, P> {
         agent: &mut Agent<'_>,
         reply: &Reply,
         outline: &Outline,
-    ) -> Result<Result<Verdict, Objection>, Stop> {
+    ) -> Result<Result<Progress, Objection>, Stop> {
         let scene = Scene { task: agent.task, outline, variables: &self.variables, settings: self.settings };
         let mut steps = match agent.accept(reply, &scene, self.page.open().await?).await {
             Ok(steps) => VecDeque::from(steps),
@@ -109,22 +108,20 @@ impl<P: Page> Session<'_, P> {
                     agent.done.push(step);
                     let guarded = agent.done.len();
                     agent.done.extend(steps);
-                    if reply.status != Verdict::Done || agent.finished().is_err() {
+                    if reply.status != Progress::Done || agent.finished().is_err() {
                         agent.done.truncate(guarded);
                     }
-                    return Ok(Ok(Verdict::Done));
+                    return Ok(Ok(Progress::Done));
                 }
                 Err(stop) if stop.is_miss() && !step.action.is_check() => {
-                    while self.transcript.depth() > depth {
-                        self.transcript.pass_over(&stop.summary());
-                    }
+                    self.transcript.pass_over_below(depth, &stop.summary());
                     return Ok(Err(Objection::Missed(stop.summary())));
                 }
                 Err(stop) => return Err(stop),
             }
         }
-        let verdict = if reply.status == Verdict::Done { agent.finished() } else { Ok(()) };
-        if verdict.is_ok() && reply.status == Verdict::Done {
+        let verdict = if reply.status == Progress::Done { agent.finished() } else { Ok(()) };
+        if verdict.is_ok() && reply.status == Progress::Done {
             for (steps, stricter) in agent.stricter_checks() {
                 if self.holds_now(&stricter, agent.task.values).await? {
                     agent.replace(steps, stricter);
@@ -132,69 +129,6 @@ impl<P: Page> Session<'_, P> {
             }
         }
         Ok(verdict.map(|()| reply.status))
-    }
-
-    pub(super) async fn judge(&mut self, claim: &Template) -> Result<(), Stop> {
-        self.require_model("only a model can judge")?;
-        self.go_by(Way::Judged);
-        let (spoken, values) = self.bind(claim).await?;
-        self.transcript.amend(|step| step.name = format!("judge {spoken}"));
-        self.start().await?;
-        self.page.open().await?.settle(self.settings.step_timeout).await?;
-        let image = self.screenshot().await?;
-        let question = agent::judge_question(claim, &values, &self.variables.secrets(), image);
-        match Reply::read(&self.ask(&question).await?) {
-            Some(Reply { status: Verdict::Done, reason, .. }) => {
-                self.transcript.note(&reason);
-                self.transcript.has_proof = true;
-                Ok(())
-            }
-            Some(Reply { reason, .. }) => Err(Stop::untrue(format!("the model judges the claim false: {reason}"))),
-            None => Err(unreadable()),
-        }
-    }
-
-    pub(super) async fn llm(&mut self, prompt: &Template, save_as: &str) -> Result<(), Stop> {
-        let prompt = self.bind(prompt).await?.0;
-        let answer = match self.model {
-            ModelAccess::Mocked(answer_for) => answer_for(save_as)?,
-            _ => {
-                self.go_by(Way::Model);
-                let question = agent::free_question(&prompt, &self.variables.secrets());
-                Value::Loose(self.ask(&question).await?.trim().into())
-            }
-        };
-        self.variables.save(save_as, answer.clone());
-        self.transcript.trace.push(TraceEntry::Llm { save_as: save_as.into(), answer });
-        Ok(())
-    }
-
-    fn require_model(&self, why: &str) -> Result<&Models, Stop> {
-        match self.model {
-            ModelAccess::Live(models) => Ok(models),
-            ModelAccess::Mocked(_) => Err(Stop::new(Cause::NotSimulated, why)),
-            ModelAccess::Frozen => Err(Stop::untrue(format!("{why}, and --frozen asks no model"))
-                .with_kind(FailureKind::NeedsModel)
-                .with_help("run once without --frozen, and commit the lock file")),
-        }
-    }
-
-    async fn ask(&mut self, question: &Question) -> Result<String, Stop> {
-        let settings = self.settings;
-        if self.model_calls >= settings.max_steps {
-            return Err(Stop::untrue(format!("the case has used up its {} model calls", settings.max_steps))
-                .with_kind(FailureKind::Model)
-                .with_help("split the sentence, or raise `max_steps`"));
-        }
-        self.model_calls += 1;
-        tracing::debug!("asking the model:\n{}", question.user);
-        let answer = self.require_model("the step needs a model")?.ask(&settings.model, question).await;
-        self.transcript.tokens += answer.as_ref().map_or_else(|error| error.tokens(), |answer| answer.tokens);
-        let said = answer.as_ref().map(|answer| answer.text.clone()).unwrap_or_default();
-        self.transcript.moments.push(Happening::Question { question: question.user.clone(), answer: said }.now());
-        let text = answer?.text;
-        self.transcript.amend(|step| step.replies.push(text.clone()));
-        Ok(text)
     }
 
     pub(super) async fn outline(&mut self) -> Result<Outline, Stop> {
@@ -237,11 +171,6 @@ impl<P: Page> Session<'_, P> {
             self.transcript.lock_changes.pop();
         }
     }
-
-    async fn screenshot(&mut self) -> Result<Vec<u8>, Stop> {
-        let secrets = self.variables.secrets().values();
-        Ok(self.page.open().await?.screenshot(&secrets).await?)
-    }
 }
 
 fn shows_alert(outline: &Outline) -> bool {
@@ -250,8 +179,4 @@ fn shows_alert(outline: &Outline) -> bool {
 
 fn advised(stop: Stop, agent: &Agent) -> Stop {
     if agent.claims() { stop.with_help(JUDGE_ADVICE) } else { stop }
-}
-
-fn unreadable() -> Stop {
-    Stop::new(Cause::Broken, Objection::Unreadable.to_string()).with_kind(FailureKind::Model)
 }

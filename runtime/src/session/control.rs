@@ -4,7 +4,7 @@ use burunner_compiler::expr::{Expr, Value};
 use burunner_compiler::limits::LOOP_TURNS;
 use burunner_compiler::plan::{Repeat, Step};
 
-use super::{Session, Stop, TraceEntry};
+use super::{LogEntry, Session, Stop};
 use crate::page::Page;
 use crate::values::variables::Tracked;
 
@@ -13,7 +13,7 @@ impl<P: Page> Session<'_, P> {
         self.read_settled_page([expr]).await?;
         let holds = self.variables.eval(expr)?.value.truth()?;
         self.transcript.note(if holds { "true" } else { "false" });
-        self.transcript.trace.push(TraceEntry::Condition { expr: expr.to_string(), holds });
+        self.transcript.log.push(LogEntry::Condition { expr: expr.to_string(), holds });
         Ok(holds)
     }
 
@@ -29,7 +29,7 @@ impl<P: Page> Session<'_, P> {
         if self.rounds > LOOP_TURNS as usize {
             return Err(Stop::mistake(format!("the loops of a case may take {LOOP_TURNS} rounds in all")));
         }
-        self.transcript.trace.push(TraceEntry::Loop { rounds });
+        self.transcript.log.push(LogEntry::Loop { rounds });
         let hidden = variable.and_then(|name| self.variables.context.remove_entry(name));
         for round in 0..rounds {
             if let Some(name) = variable {

@@ -8,8 +8,8 @@ use crate::page::{Page, Problem};
 impl<P: Page> Session<'_, P> {
     /// Warns of the page's problems since this was last called, and stops for one that `fail_on` names.
     pub fn report_problems(&mut self) -> Result<(), Stop> {
-        for problem in self.page.journal().problems.iter().skip(self.problems_seen) {
-            self.problems_seen += 1;
+        for problem in self.page.journal().problems.iter().skip(self.memory.problems_seen) {
+            self.memory.problems_seen += 1;
             let kind = match problem {
                 Problem::ServerError(_) => FailOn::ServerError,
                 Problem::Exception(_) => FailOn::PageError,

@@ -66,7 +66,7 @@ impl<'a, P: Page> LazyPage<'a, P> {
                 if !self.routes.is_empty() {
                     page.follow_routes(&self.routes).await?;
                 }
-                hand_over(&mut self.pending, page).await;
+                set_pending(&mut self.pending, page).await;
                 Ok(page)
             }
         }
@@ -122,7 +122,7 @@ impl<'a, P: Page> LazyPage<'a, P> {
         cookies.iter().for_each(|cookie| self.jar.store(cookie.clone()));
         self.pending.extend(cookies);
         if let Some(page) = &mut self.page {
-            tokio::time::timeout(timeout, hand_over(&mut self.pending, page)).await.ok();
+            tokio::time::timeout(timeout, set_pending(&mut self.pending, page)).await.ok();
         }
     }
 
@@ -132,7 +132,7 @@ impl<'a, P: Page> LazyPage<'a, P> {
     }
 }
 
-async fn hand_over(cookies: &mut Vec<Cookie>, page: &mut impl Page) {
+async fn set_pending(cookies: &mut Vec<Cookie>, page: &mut impl Page) {
     for cookie in std::mem::take(cookies) {
         // The browser would drop the same cookie without a word if the page had been sent it.
         page.set_cookie(&cookie).await.ok();

@@ -5,6 +5,7 @@
 mod action;
 mod answers;
 mod artifact;
+mod asking;
 mod checks;
 mod clues;
 mod consult;
@@ -12,12 +13,12 @@ mod control;
 mod earlier;
 mod evidence;
 mod fill;
-mod flow;
+mod guards;
 mod health;
 mod hook;
 mod lazy_page;
 mod live;
-mod looks;
+mod looks_like;
 mod phrase;
 mod refutation;
 mod replay;
@@ -53,8 +54,8 @@ pub use stop::{Cause, Stop};
 pub use teardown::TEARDOWN_FAILED;
 use teardown::Teardown;
 pub use trace::Tracer;
-pub use transcript::{TraceEntry, Transcript, step_name};
-use users::Users;
+pub use transcript::{LogEntry, Transcript, step_name};
+use users::{PageMemory, Users};
 
 use crate::baselines::Baselines;
 use crate::event::{Status, Way};
@@ -115,10 +116,6 @@ pub struct Session<'a, P> {
     pub transcript: Transcript,
     pub phase: Phase,
     pub teardown: Teardown,
-    /// The page has left the blank one that it began on.
-    has_started: bool,
-    /// The page may have a field that was given a secret.
-    has_secret_field: bool,
     began: SystemTime,
     /// The step under way.
     at: Position,
@@ -131,10 +128,8 @@ pub struct Session<'a, P> {
     last_look: Option<(Vec<Node>, usize)>,
     /// How many rounds all loops have taken.
     rounds: usize,
-    /// How many of the page's notes are in the transcript.
-    notes_seen: usize,
-    /// How many of the page's problems have been reported.
-    problems_seen: usize,
+    /// These two are the current user's.
+    memory: PageMemory,
     checks: CheckMemory,
 }
 
@@ -156,8 +151,6 @@ impl<'a, P: Page> Session<'a, P> {
             transcript: Transcript::default(),
             phase: Phase::SetUp,
             teardown: Teardown::default(),
-            has_started: false,
-            has_secret_field: false,
             began: SystemTime::now(),
             at: case.script.at,
             phrase_calls: Vec::new(),
@@ -165,8 +158,7 @@ impl<'a, P: Page> Session<'a, P> {
             model_calls: 0,
             last_look: None,
             rounds: 0,
-            notes_seen: 0,
-            problems_seen: 0,
+            memory: PageMemory::default(),
             checks: CheckMemory::default(),
         }
     }
@@ -221,11 +213,9 @@ impl<'a, P: Page> Session<'a, P> {
                 self.transcript.end(Status::Passed);
             }
             Err(stop) if stop.cause == Cause::NotSimulated => {
-                while self.transcript.depth() > depth {
-                    self.transcript.pass_over(&format!("not simulated: {}", stop.failure.message));
-                }
+                self.transcript.pass_over_below(depth, &format!("not simulated: {}", stop.failure.message));
                 let why = stop.failure.message;
-                self.transcript.trace.push(TraceEntry::NotSimulated { step: step_name(step), why });
+                self.transcript.log.push(LogEntry::NotSimulated { step: step_name(step), why });
             }
             Err(stop) => {
                 self.doubt_last_click().await;
@@ -261,9 +251,9 @@ impl<'a, P: Page> Session<'a, P> {
 
     /// Notes what the page did on the user's behalf.
     pub fn take_notes(&mut self) {
-        for note in self.page.journal().notes.iter().skip(self.notes_seen) {
+        for note in self.page.journal().notes.iter().skip(self.memory.notes_seen) {
             self.transcript.note(note);
-            self.notes_seen += 1;
+            self.memory.notes_seen += 1;
         }
     }
 

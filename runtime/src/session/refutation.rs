@@ -1,7 +1,6 @@
 //! Putting a false check into words.
 
 use burunner_compiler::expr::PageField;
-use burunner_compiler::language::text::{clip, collapse};
 
 use super::Stop;
 use super::sought::{Sought, nearest};
@@ -37,8 +36,7 @@ pub fn explain(predicate: &Predicate, why: Refutation, observation: Observation,
         FaultKind::Absent if !predicate.is_extraction() => failed(format!("that {fault}")),
         _ => fault.into(),
     };
-    // Secrets are hidden first, because one that is cut short is no longer recognised.
-    let quote = |text: &str| clip(&collapse(&secrets.hide(text)), LONGEST_QUOTE);
+    let quote = |text: &str| secrets.excerpt(text, LONGEST_QUOTE);
     let with_nearest = |mut stop: Stop, text: &str, sought: &str| {
         let text = secrets.hide(text);
         let line = nearest(&text, &secrets.hide(sought)).filter(|line| *line != quote(&text));

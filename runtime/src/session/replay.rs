@@ -6,7 +6,7 @@ use burunner_compiler::lock::{Recording, RecordingScope};
 use burunner_compiler::plan::Action;
 
 use super::action::Outcome;
-use super::flow::Flow;
+use super::guards::Flow;
 use super::{Cause, Session, Stop};
 use crate::agent::{self, Agent, Repair, Task};
 use crate::event::trace::Happening;
@@ -52,7 +52,7 @@ impl<P: Page> Session<'_, P> {
                 Ok(Flow::On(_)) => done.extend(rest.pop_front()),
                 Ok(Flow::End) => break,
                 Err(stop) if stop.cause == Cause::Absent && task.may_find_anew(action) => {
-                    let miss = self.hand_over(stop)?;
+                    let miss = self.leave_to_model(stop)?;
                     self.go_by(Way::Healed);
                     let repair = Repair::new(done.clone(), rest.make_contiguous());
                     let mut agent = Agent::new(task, self.mentioned.clone()).repairing(

@@ -1,11 +1,11 @@
 //! The `request` step.
 
-use burunner_compiler::expr::{Template, Value};
+use burunner_compiler::expr::Value;
 use burunner_compiler::language::text::{clip, collapse};
 use burunner_compiler::plan::Request;
 
 use super::action::LOADING;
-use super::{Cause, Phase, Session, Stop, TraceEntry};
+use super::{Cause, LogEntry, Phase, Session, Stop};
 use crate::event::FailureKind;
 use crate::page::Page;
 use crate::request::{Answer, Clients, Outgoing, SendError};
@@ -28,8 +28,7 @@ pub enum ServerAccess<'a> {
 
 impl<P: Page> Session<'_, P> {
     pub(super) async fn request(&mut self, request: &Request) -> Result<(), Stop> {
-        let holes = || request.texts().into_iter().flat_map(Template::holes);
-        self.read_settled_page(holes()).await?;
+        self.read_page_for(request.texts()).await?;
         let base_url = self.settings.base_url.as_deref().or(self.is_dry().then_some(NO_SERVER));
         let mut outgoing = Outgoing::new(request, &self.variables, base_url)?;
         outgoing.use_access(&self.settings.access, &self.variables)?;
@@ -43,14 +42,13 @@ impl<P: Page> Session<'_, P> {
             })?,
         };
         answer.protect_credentials(&self.variables);
-        self.transcript.trace.push(TraceEntry::Request { name: outgoing.name.clone(), status: answer.status });
+        self.transcript.log.push(LogEntry::Request { name: outgoing.name.clone(), status: answer.status });
         if !outgoing.accepts(answer.status) {
             return Err(self.refusal(request, &outgoing, &answer));
         }
         self.transcript.note(&outcome(&answer));
         self.keep_answer(as_written, request.save_as.as_deref(), &answer);
-        let sent: Vec<_> = holes().filter_map(|hole| self.variables.bind(hole).ok()).collect();
-        self.mention(sent);
+        self.mention_holes(request.texts());
         Ok(())
     }
 

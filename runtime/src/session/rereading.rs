@@ -10,14 +10,7 @@ use crate::page::{Page, Rows};
 impl<P: Page> Session<'_, P> {
     /// Looks once, and proves nothing. Gives the text of the first match, if the action would succeed as the page is.
     pub async fn read_once(&mut self, action: &Action<String>, matching: Matching) -> Result<Option<String>, Stop> {
-        let predicate = match action {
-            Action::Check { target, check } => Predicate::of_check(target, check, matching)?,
-            Action::Assert(expr) => Predicate::of_expression(expr, &self.variables, matching)?,
-            Action::Extract { target, all, pattern, attribute, .. } => {
-                Predicate::of_extraction(target, *all, pattern.as_deref(), attribute.as_deref())?
-            }
-            _ => return Ok(None),
-        };
+        let Some(predicate) = Predicate::of_action(action, &self.variables, matching)? else { return Ok(None) };
         let timeout = self.settings.step_timeout;
         let seen = self.page.open().await?.observe(&predicate.query, Rows::Drawn, timeout).await?;
         let holds = seen.obstacle.is_none() && predicate.judge(&seen.view, &self.variables) == Verdict::Holds;

@@ -21,7 +21,7 @@ const MOST_LISTED: usize = 5;
 impl<P: Page> Session<'_, P> {
     pub(super) async fn route(&mut self, route: &plan::Route) -> Result<(), Stop> {
         self.confirm_checks().await?;
-        self.read_settled_page(route.texts().into_iter().flat_map(Template::holes)).await?;
+        self.read_page_for(route.texts()).await?;
         let url_parts = self.url_parts(&route.url)?;
         let name = route.describe(&url_parts.join("*"));
         self.transcript.announce("route", format!("route {name}"));

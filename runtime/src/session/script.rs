@@ -1,11 +1,11 @@
 //! The `script` step.
 
-use burunner_compiler::expr::{Template, Value};
+use burunner_compiler::expr::Value;
 use burunner_compiler::language::text::clip;
 use burunner_compiler::plan::PageScript;
 use serde_json::json;
 
-use super::{Cause, Session, Stop, TraceEntry};
+use super::{Cause, LogEntry, Session, Stop};
 use crate::page::{Page, ScriptCall};
 use crate::request::protect_in_json;
 use crate::values::variables::{Origin, Tracked};
@@ -16,7 +16,7 @@ const LONGEST_QUOTE: usize = 200;
 impl<P: Page> Session<'_, P> {
     pub(super) async fn script(&mut self, script: &PageScript) -> Result<(), Stop> {
         self.confirm_checks().await?;
-        self.read_settled_page(script.texts().into_iter().flat_map(Template::holes)).await?;
+        self.read_page_for(script.texts()).await?;
         let args = script.args.as_ref().map(|args| self.variables.term(args)).transpose()?;
         let args = args.map_or(json!({}), |args| args.value.to_json());
         protect_in_json(&args, &self.variables);
@@ -46,7 +46,7 @@ impl<P: Page> Session<'_, P> {
             // Were the whole result a secret because a token is in it, every word and number in it would be hidden.
             self.variables.context.insert(name.into(), Tracked { value, origin: Origin::RunTime });
         }
-        self.transcript.trace.push(TraceEntry::Other { kind: "script", step });
+        self.transcript.log.push(LogEntry::Other { kind: "script", step });
         Ok(())
     }
 }

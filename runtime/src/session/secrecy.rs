@@ -39,14 +39,14 @@ impl<P: Page> Session<'_, P> {
             // A page that logs or sends each key would spell the secret out, in pieces that cannot be recognised.
             self.page.tape.forget_action(began);
         }
-        let must_look = types_secret || self.has_secret_field;
+        let must_look = types_secret || self.memory.has_secret_field;
         let Some(page) = self.page.if_open().filter(|_| must_look) else { return };
         let Some(mut fields) = page.typed_fields().await else {
-            self.has_secret_field = true;
+            self.memory.has_secret_field = true;
             return;
         };
         fields.retain(|field| self.variables.secrets().occur_in(&field.typed));
-        self.has_secret_field = !fields.is_empty();
+        self.memory.has_secret_field = !fields.is_empty();
         for TypedField { typed, shown } in fields {
             self.variables.add_secret_form(&typed, &shown);
         }

@@ -8,7 +8,7 @@ use burunner_compiler::lock::{Recording, RecordingScope};
 use burunner_compiler::plan::{Action, Check, Sentence, Target, Verb};
 
 use super::action::{Outcome, Source};
-use super::flow::GLANCE;
+use super::guards::GLANCE;
 use super::{Cause, ModelAccess, Session, Stop};
 use crate::agent::{Agent, Background, Task};
 use crate::event::trace::Happening;
@@ -115,14 +115,14 @@ impl<P: Page> Session<'_, P> {
             // The model starts the sentence anew, and only typing can safely be done twice.
             let can_start_anew =
                 actions[..index].iter().all(|done| matches!(done, Action::On { verb: Verb::Input(_), .. }));
-            let may_hand_over = task.may_find_anew(action) && can_start_anew;
-            let source = if may_hand_over && self.can_ask_model() { Source::Guess } else { Source::Sentence };
+            let model_may_take_over = task.may_find_anew(action) && can_start_anew;
+            let source = if model_may_take_over && self.can_ask_model() { Source::Guess } else { Source::Sentence };
             let Err(stop) = self.substep_from(action, source(task.values)).await else { continue };
             let ignores_dialog = stop.cause == Cause::Dialog && !task.may_answer_dialog();
-            if !(stop.is_miss() && may_hand_over) || ignores_dialog {
+            if !(stop.is_miss() && model_may_take_over) || ignores_dialog {
                 return Err(stop);
             }
-            return self.hand_over(stop).map(Some);
+            return self.leave_to_model(stop).map(Some);
         }
         Ok(None)
     }
@@ -144,7 +144,7 @@ impl<P: Page> Session<'_, P> {
     }
 
     /// Gives up on an action in favour of the model, if there is one to ask, and gives what went wrong.
-    pub(super) fn hand_over(&mut self, stop: Stop) -> Result<String, Stop> {
+    pub(super) fn leave_to_model(&mut self, stop: Stop) -> Result<String, Stop> {
         match (self.model, self.settings.model.ready()) {
             (ModelAccess::Live(_), Ok(())) => {
                 self.transcript.pass_over(&stop.summary());

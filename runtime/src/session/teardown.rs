@@ -58,7 +58,7 @@ impl<P: Page> Session<'_, P> {
         self.page.routes.clear();
         for name in self.users.names() {
             self.become_user(&name);
-            (self.checks, self.problems_seen) = (CheckMemory::default(), self.page.journal().problems.len());
+            (self.checks, self.memory.problems_seen) = (CheckMemory::default(), self.page.journal().problems.len());
         }
     }
 
@@ -110,9 +110,7 @@ impl<P: Page> Session<'_, P> {
             match outcome {
                 Ok(()) => {}
                 Err(stop) if stop.cause == Cause::Unset => {
-                    while self.transcript.depth() > depth {
-                        self.transcript.pass_over(&format!("passed over: {}", stop.failure.message));
-                    }
+                    self.transcript.pass_over_below(depth, &format!("passed over: {}", stop.failure.message));
                 }
                 Err(stop) => self.note_failure(depth, stop),
             }

@@ -18,7 +18,7 @@ pub struct Transcript {
     /// The steps under way, outermost first.
     open: Vec<(StepResult, Instant)>,
     began: Began,
-    pub trace: Vec<TraceEntry>,
+    pub log: Vec<LogEntry>,
     /// A check was evaluated and found true.
     pub has_proof: bool,
     /// A check that holds also notes what it found.
@@ -39,7 +39,7 @@ pub struct Transcript {
 struct Began(SystemTime);
 
 /// One thing that the session did, with its result. A dry run prints these.
-pub enum TraceEntry {
+pub enum LogEntry {
     Action(Box<Action<String>>, Option<Value>),
     Llm {
         save_as: String,
@@ -82,7 +82,7 @@ impl Transcript {
     /// Gives the step under way its name with the values filled in, and has a dry run print it.
     pub fn announce(&mut self, kind: &'static str, name: String) {
         self.amend(|step| step.name.clone_from(&name));
-        self.trace.push(TraceEntry::Other { kind, step: name });
+        self.log.push(LogEntry::Other { kind, step: name });
     }
 
     /// Adds to the detail of the step under way, or else of the one that ended last.
@@ -103,6 +103,13 @@ impl Transcript {
     pub fn pass_over(&mut self, why: &str) {
         self.note(why);
         self.end(Status::Skipped);
+    }
+
+    /// Passes over all the steps under way below `depth`.
+    pub fn pass_over_below(&mut self, depth: usize, why: &str) {
+        while self.open.len() > depth {
+            self.pass_over(why);
+        }
     }
 
     /// That of the step under way.

@@ -18,13 +18,23 @@ pub struct Users<'a, P> {
     others: BTreeMap<String, Waiting<'a, P>>,
 }
 
+/// What the session remembers of one user's page.
+#[derive(Default)]
+pub(super) struct PageMemory {
+    /// It has left the blank page that it began on.
+    pub has_started: bool,
+    /// It may have a field that was given a secret.
+    pub has_secret_field: bool,
+    /// How many of its notes are in the transcript.
+    pub notes_seen: usize,
+    /// How many of its problems have been reported.
+    pub problems_seen: usize,
+}
+
 /// Those of the session's fields that belong to a user, while another one takes the steps.
 struct Waiting<'a, P> {
     page: LazyPage<'a, P>,
-    has_started: bool,
-    has_secret_field: bool,
-    notes_seen: usize,
-    problems_seen: usize,
+    memory: PageMemory,
     checks: CheckMemory,
 }
 
@@ -72,20 +82,14 @@ impl<P: Page> Session<'_, P> {
         }
         let user = self.users.others.remove(name).unwrap_or_else(|| Waiting {
             page: self.page.for_guest(),
-            has_started: false,
-            has_secret_field: false,
-            notes_seen: 0,
-            problems_seen: 0,
+            memory: PageMemory::default(),
             checks: CheckMemory::default(),
         });
         self.last_look = None;
         let previous = Waiting {
             checks: replace(&mut self.checks, user.checks),
             page: replace(&mut self.page, user.page),
-            has_started: replace(&mut self.has_started, user.has_started),
-            has_secret_field: replace(&mut self.has_secret_field, user.has_secret_field),
-            notes_seen: replace(&mut self.notes_seen, user.notes_seen),
-            problems_seen: replace(&mut self.problems_seen, user.problems_seen),
+            memory: replace(&mut self.memory, user.memory),
         };
         self.users.others.insert(replace(&mut self.users.current, name.into()), previous);
     }

@@ -11,7 +11,7 @@ impl<P: Page> Session<'_, P> {
     pub(super) async fn term(&mut self, term: &Term) -> Result<Tracked, Stop> {
         match term {
             Term::Expr(expr) => self.read_settled_page([expr]).await?,
-            _ => self.read_settled_page(term.texts().into_iter().flat_map(Template::holes)).await?,
+            _ => self.read_page_for(term.texts()).await?,
         }
         Ok(self.variables.term(term)?)
     }
@@ -26,6 +26,18 @@ impl<P: Page> Session<'_, P> {
             }
         }
         Ok((self.variables.render_with(text, &values, str::to_owned)?, values))
+    }
+
+    /// Lets the holes of `texts` read the page.
+    pub(super) async fn read_page_for(&mut self, texts: Vec<&Template>) -> Result<(), Stop> {
+        self.read_settled_page(texts.into_iter().flat_map(Template::holes)).await
+    }
+
+    /// [`Self::mention`], for the holes of `texts`.
+    pub(super) fn mention_holes(&mut self, texts: Vec<&Template>) {
+        let holes = texts.into_iter().flat_map(Template::holes);
+        let values: Vec<Binding> = holes.filter_map(|hole| self.variables.bind(hole).ok()).collect();
+        self.mention(values);
     }
 
     /// Keeps values that a step put into the page, so that a later recording can name them in place of their text.

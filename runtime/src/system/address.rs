@@ -33,6 +33,10 @@ pub fn with_scheme(written: &str) -> String {
     if is_loopback { plain } else { format!("https://{written}") }
 }
 
+pub fn is_web(url: &Url) -> bool {
+    matches!(url.scheme(), "http" | "https")
+}
+
 pub fn is_loopback(host: &Host<&str>) -> bool {
     match host {
         Host::Domain(name) => *name == "localhost" || name.ends_with(".localhost"),

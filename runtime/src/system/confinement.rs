@@ -33,7 +33,7 @@ pub(crate) fn admit_even_if_hidden(path: &Path) -> io::Result<()> {
 
 /// `file:` would open any file, and `data:` and `javascript:` would run any script.
 pub(crate) fn admits_address(url: &str) -> bool {
-    let is_web = url::Url::parse(url).is_ok_and(|url| matches!(url.scheme(), "http" | "https"));
+    let is_web = url::Url::parse(url).is_ok_and(|url| super::address::is_web(&url));
     !is_confined() || is_web || url == "about:blank"
 }
 

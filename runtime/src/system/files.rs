@@ -13,6 +13,13 @@ pub fn read_text(path: &Path) -> io::Result<String> {
     source::decode(&fs::read(path)?).map_err(|_| io::Error::other("it is not UTF-8 text"))
 }
 
+/// [`replace`], in a folder that is made if it is missing.
+pub fn write(path: &Path, content: &[u8]) -> io::Result<()> {
+    confinement::admit(path)?;
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    replace(path, content)
+}
+
 /// Writes a file whole or not at all, even on a full disk. An existing file keeps its permissions and symbolic links.
 pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
     confinement::admit(path)?;

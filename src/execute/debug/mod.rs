@@ -19,8 +19,6 @@ use super::flags::Flags;
 use crate::suite::{Choice, Draft, Mistakes};
 use crate::workbench::{self, Workbench};
 
-const UNNAMED_CASE: &str = "New case";
-
 #[derive(clap::Args)]
 #[command(
     mut_arg("parallel", |flag| flag.hide(true)),
@@ -88,7 +86,7 @@ pub async fn debug(args: Args) -> Result<ExitCode> {
 
 impl Args {
     fn choice(&self) -> Result<(PathBuf, Choice)> {
-        let new = |address| Choice::New { name: self.new.clone().unwrap_or(UNNAMED_CASE.into()), address };
+        let new = |address| Choice::New { name: self.new.clone(), address };
         if let Some(address) = self.start.to_str().filter(|text| is_address(text)) {
             let is_alone = self.url.is_none() && self.case.is_none() && self.filter.is_none() && self.at.is_empty();
             ensure!(is_alone, "`{address}` is an address, and --url, --case, -k and --at go with a suite");

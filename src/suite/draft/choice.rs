@@ -9,6 +9,7 @@ use burunner_compiler::plan::{Case, Plan, Selection, Step};
 
 use crate::suite::select::named;
 
+const UNNAMED_CASE: &str = "New case";
 const MOST_NAMES_LISTED: usize = 20;
 
 pub enum Choice {
@@ -22,7 +23,7 @@ pub enum Choice {
         lines: Vec<u32>,
     },
     /// A case to add, whose first step opens `address` or else `base_url`. The file need not exist.
-    New { name: String, address: Option<String> },
+    New { name: Option<String>, address: Option<String> },
 }
 
 impl Choice {
@@ -32,7 +33,7 @@ impl Choice {
             let missing = || format!("there is no file {file}; to start one, add --new NAME --url ADDRESS");
             return Ok(on_disk.with_context(missing)?.into());
         };
-        let (name, address) = (name.trim(), address.as_deref().unwrap_or("/"));
+        let (name, address) = (name.as_deref().map_or(UNNAMED_CASE, str::trim), address.as_deref().unwrap_or("/"));
         if let Some(suite) = on_disk.and_then(|text| SuiteText::parse(path, text)) {
             let added = suite.with_case(name, &NewStep::navigate(address));
             return added.with_context(|| format!("cannot add a case to {file}"));

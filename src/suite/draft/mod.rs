@@ -3,7 +3,6 @@
 mod choice;
 mod snapshot;
 
-use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -15,9 +14,9 @@ use burunner_compiler::edit::{NewStep, SuiteText};
 use burunner_compiler::plan::Plan;
 use burunner_compiler::source::{relative, resolve};
 use burunner_compiler::{Compilation, Environments, Options, compile};
+use burunner_runtime::files;
 use burunner_runtime::program::Program;
 use burunner_runtime::vars::Vars;
-use burunner_runtime::{confinement, files};
 
 pub use self::choice::Choice;
 use self::snapshot::{Snapshot, read_suite};
@@ -165,9 +164,7 @@ impl Draft {
         }
         let written = match self.on_disk {
             Some(_) => disk::rewrite(&self.path, &self.text),
-            None => confinement::admit(&self.path)
-                .and_then(|()| fs::create_dir_all(self.path.with_file_name("")))
-                .and_then(|()| files::replace(&self.path, self.text.as_bytes())),
+            None => files::write(&self.path, self.text.as_bytes()),
         };
         written.with_context(|| format!("cannot write {file}"))?;
         (self.on_disk, self.added) = (Some(self.text.clone()), Vec::new());

@@ -109,8 +109,7 @@ impl<'a, P: Page> Lowering<'a, P> {
                 check.expected().filter(|_| self.scene.task.says(Cue::Sole) && !matches!(check, Check::Matches(_)));
             as_sole =
                 text.map(|text| Action::Check { target: all.target.clone(), check: Check::Texts(vec![text.clone()]) });
-            let is_item =
-                self.containers(node).into_iter().chain([node]).any(|it| roles::ITEMS.contains(&it.role.as_str()));
+            let is_item = self.scene.outline.is_in_item(node);
             if it.by() == By::Name && self.may_stand_anywhere(is_item, &expected) {
                 (target, subject.by) = (all.target, By::Name);
                 over_set = |check| Check::Any(Box::new(check));
@@ -201,11 +200,11 @@ impl<'a, P: Page> Lowering<'a, P> {
         let mut region = node;
         // One item among its like stands for its list, unless the sentence picks that item.
         let is_picked = matches!(it.by(), By::First | By::Last | By::Position);
-        let is_item = |it: &Node| roles::ITEMS.contains(&it.role.as_str());
+
         if is_picked {
             found = self.describe(node, Purpose::Region, it.by(), Some(&expected)).await?;
-        } else if is_item(node) && found.target.near.is_none() && !self.scene.task.says(Cue::Position) {
-            let Some(list) = self.containers(node).into_iter().find(|it| !is_item(it)) else {
+        } else if node.is_item() && found.target.near.is_none() && !self.scene.task.says(Cue::Position) {
+            let Some(list) = self.scene.outline.containers(node).find(|it| !it.is_item()) else {
                 return Ok(self.page_has(it, PageField::Text, false)?);
             };
             (region, found) = (list, self.describe(list, Purpose::Region, By::Name, Some(&expected)).await?);
@@ -222,11 +221,7 @@ impl<'a, P: Page> Lowering<'a, P> {
         let (node, count) = (self.node(it)?, self.value(it)?);
         let mut target = self.describe(node, Purpose::Read, By::All, None).await?.target;
         let subject = self.subject(node, By::All);
-        let is_list = subject
-            .lines
-            .iter()
-            .filter(|it| it.depth == node.depth + 1)
-            .any(|it| roles::ITEMS.contains(&it.role.as_str()) && !roles::ITEMS.contains(&node.role.as_str()));
+        let is_list = !node.is_item() && subject.lines.iter().any(|it| it.depth == node.depth + 1 && it.is_item());
         // In `The only result is "Jug"`, all results are counted.
         let task = self.scene.task;
         let claims = self.reading.iter().flat_map(|it| &it.claims).filter(|claim| claim.of != ClaimKind::Count);

@@ -1,11 +1,10 @@
 //! From a line of the outline to a target that picks its element as the sentence does.
 
 use burunner_compiler::language::cues::Cue;
-use burunner_compiler::language::{roles, text};
+use burunner_compiler::language::text;
 use burunner_compiler::plan::Target;
 
 use super::{Lowering, incomplete};
-use crate::agent::prompt::relevance;
 use crate::agent::reply::Proposal;
 use crate::agent::step::Subject;
 use crate::agent::{Objection, Refusal};
@@ -32,14 +31,6 @@ impl<'a, P: Page> Lowering<'a, P> {
         self.view.resolve(reference).ok_or_else(|| Refusal::UnknownElement(reference.into()))
     }
 
-    /// The lines that `node` is in, from the inside out.
-    pub(super) fn containers(&self, node: &Node) -> Vec<&'a Node> {
-        let nodes = &self.scene.outline.nodes;
-        let parents = relevance::parents(nodes);
-        let parent = nodes.iter().position(|it| it.number == node.number).and_then(|index| parents[index]);
-        std::iter::successors(parent, |&inner| parents[inner]).map(|outer| &nodes[outer]).collect()
-    }
-
     /// An element to operate, or to check the state of. Its name may find it.
     pub(super) async fn control(&mut self, it: &Proposal) -> Result<(Target, Subject), Objection> {
         self.operated(it).await.map(|(found, subject)| (found.target, subject))
@@ -57,7 +48,7 @@ impl<'a, P: Page> Lowering<'a, P> {
         let is_unnamed_item = !text::mentions(&self.scene.task.spoken, &node.name)
             && found.target.near.is_none()
             && !self.has_dragged
-            && self.containers(node).into_iter().chain([node]).any(|it| roles::ITEMS.contains(&it.role.as_str()));
+            && self.scene.outline.is_in_item(node);
         if self.scene.task.says(Cue::Position) && (found.is_positional || is_unnamed_item) {
             return self.by_place(node, Purpose::Operate, None).await;
         }

@@ -73,7 +73,7 @@ impl Choices<'_> {
         let words = wording::unquoted(self.task.sentence);
         let says = |cue: Cue| cue.is_in(&words);
         let count = numbers::in_text(&words).first().map(ToString::to_string).filter(|_| says(Cue::Items));
-        let is_item = |node: &Node| roles::ITEMS.contains(&node.role.as_str());
+
         let value = || Some(self.claimed_value());
         let states = vet::claimed_states(&words);
         let shape = match states.first().filter(|_| says(Cue::Control)) {
@@ -83,13 +83,13 @@ impl Choices<'_> {
             }
             None if says(Cue::Ascending) || says(Cue::Descending) => {
                 let order = one_of(&[if says(Cue::Ascending) { "ascending" } else { "descending" }]);
-                self.on(&["assert_sorted"], &|node| has_text(node) && is_item(node), None, Some(order))
+                self.on(&["assert_sorted"], &|node| has_text(node) && node.is_item(), None, Some(order))
             }
             None if says(Cue::Order) => self.on(&["assert_contains"], &has_text, Some("position"), value()),
             None if says(Cue::Every) => self.on(&["assert_contains"], &has_text, Some("all"), value()),
             None if says(Cue::Last) => self.on(&["assert_contains"], &has_text, Some("last"), value()),
             None if says(Cue::First) => self.on(&["assert_contains"], &has_text, Some("first"), value()),
-            None => count.and_then(|count| self.on(&["assert_count"], &is_item, None, Some(one_of(&[count])))),
+            None => count.and_then(|count| self.on(&["assert_count"], &Node::is_item, None, Some(one_of(&[count])))),
         };
         shape.into_iter().collect()
     }

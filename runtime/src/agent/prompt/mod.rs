@@ -2,10 +2,10 @@
 
 mod choices;
 mod menu;
-pub mod numbers;
 pub mod relevance;
 mod rows;
 mod schema;
+pub mod tags;
 pub mod view;
 
 use std::fmt::Write;
@@ -83,7 +83,7 @@ impl Message<'_> {
                 _ = writeln!(text, "{title}:");
             }
             for item in items {
-                _ = writeln!(text, "- {}", text::clip(&text::collapse(&secrets.hide(item)), longest));
+                _ = writeln!(text, "- {}", secrets.excerpt(item, longest));
             }
         };
         list("Earlier steps, all done", &self.story[self.story.len().saturating_sub(MEMORY)..], LONGEST_STEP);

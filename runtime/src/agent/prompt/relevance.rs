@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use burunner_compiler::language::text;
 
+use crate::agent::tree::parents;
 use crate::page::Node;
 
 /// From this many lines of one kind on, they are the rows of a list.
@@ -39,18 +40,6 @@ pub fn named_in<'a>(sentence: &str, nodes: &'a [Node]) -> Vec<&'a str> {
     let mut names = Vec::from_iter(names);
     names.sort_by_key(|name| std::cmp::Reverse(name.len()));
     names
-}
-
-/// Each node's parent.
-pub fn parents(nodes: &[Node]) -> Vec<Option<usize>> {
-    let mut open: Vec<usize> = Vec::new();
-    let parents = nodes.iter().enumerate().map(|(index, node)| {
-        open.truncate(open.partition_point(|&outer| nodes[outer].depth < node.depth));
-        let parent = open.last().copied();
-        open.push(index);
-        parent
-    });
-    parents.collect()
 }
 
 /// `phrases` are the texts that the step gives exactly.

@@ -2,11 +2,11 @@
 
 use std::fmt::Write;
 
-use burunner_compiler::language::roles;
 use burunner_compiler::language::text;
 
 use super::relevance;
 use super::rows::Run;
+use crate::agent::tree;
 use crate::page::{Area, Node, Outline};
 use crate::values::secrets::Secrets;
 
@@ -74,8 +74,8 @@ impl<'a> View<'a> {
                 write_run(&mut text, &run, |text| excerpt(&secrets.hide(text), focus));
             }
             mark_gap(&mut text, std::mem::take(&mut left_out));
-            let is_control = [roles::FIELDS, roles::TICKABLE, roles::CLICKABLE].concat().contains(&&*node.role);
-            let name = if is_control { secrets.hide_in_label(&node.name) } else { secrets.hide(&node.name) };
+
+            let name = if node.has_label() { secrets.hide_in_label(&node.name) } else { secrets.hide(&node.name) };
             let name = quoted(&excerpt(&name, focus));
             let label = if node.name.is_empty() { node.role.clone() } else { format!("{} {name}", node.role) };
             if index >= run_end {
@@ -128,7 +128,7 @@ fn choose(nodes: &[Node], focus: &Focus) -> (Vec<bool>, Vec<u32>) {
     let folds = focus.may_fold && relevance.names_a_row;
     let mut order: Vec<usize> = (0..nodes.len()).filter(|&index| !folds || relevance.scores[index] > 0).collect();
     order.sort_by_key(|&index| std::cmp::Reverse(relevance.scores[index]));
-    let parents = relevance::parents(nodes);
+    let parents = tree::parents(nodes);
     let mut shown = vec![false; nodes.len()];
     let mut size = 0;
     let longest = if focus.may_fold { LONGEST_TEXT } else { LONGEST_WHOLE_TEXT };

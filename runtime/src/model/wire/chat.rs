@@ -40,8 +40,7 @@ fn watsonx_url(call: &Call) -> Url {
 }
 
 fn body(call: &Call) -> Value {
-    let turns = call.system().map(|text| ("system", text)).into_iter().chain(call.examples("assistant"));
-    let mut messages: Vec<_> = turns.map(|(role, text)| json!({ "role": role, "content": text })).collect();
+    let mut messages = call.opening_messages();
     let content = match &call.image {
         None => json!(call.question.user),
         Some(image) => json!([

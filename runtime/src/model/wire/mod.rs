@@ -6,7 +6,7 @@ pub(super) mod gemini;
 pub(super) mod ollama;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use serde_json::Value;
+use serde_json::{Value, json};
 use url::Url;
 
 use super::capabilities::{Capabilities, Format, OptionalParts};
@@ -104,6 +104,12 @@ impl<'a> Call<'a> {
     /// The examples' turns, each with its role.
     fn examples(&self, assistant: &'static str) -> impl Iterator<Item = (&'static str, &'a str)> + use<'a> {
         self.question.examples.iter().flat_map(move |(user, answer)| [("user", &**user), (assistant, &**answer)])
+    }
+
+    /// The system's message and the examples, as OpenAI and Ollama take them.
+    fn opening_messages(&self) -> Vec<Value> {
+        let turns = self.system().map(|text| ("system", text)).into_iter().chain(self.examples("assistant"));
+        turns.map(|(role, text)| json!({ "role": role, "content": text })).collect()
     }
 
     /// `path` below the base URL. People paste addresses that already end in a part of it, which `overlaps` lists.

@@ -25,8 +25,7 @@ pub const WIRE: Wire = Wire {
 };
 
 fn body(call: &Call) -> Value {
-    let turns = call.system().map(|text| ("system", text)).into_iter().chain(call.examples("assistant"));
-    let mut messages: Vec<_> = turns.map(|(role, text)| json!({ "role": role, "content": text })).collect();
+    let mut messages = call.opening_messages();
     messages.push(match &call.image {
         None => json!({ "role": "user", "content": call.question.user }),
         Some(image) => json!({ "role": "user", "content": call.question.user, "images": [image] }),

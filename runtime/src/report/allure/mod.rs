@@ -14,7 +14,7 @@ use uuid::Uuid;
 pub use self::selection::{last_failed, test_plan};
 use super::ReportError;
 use super::text::{Remarks, clipped};
-use crate::event::{Attachment, Attempt, FailureKind, RunInfo};
+use crate::event::{Attachment, Attempt, RunInfo};
 use crate::system::env_vars::EnvVars;
 use crate::system::files;
 
@@ -45,17 +45,11 @@ impl Allure {
     }
 
     /// Writes the attempt with its attachments, and gives the path of its screenshot.
-    pub fn write(
-        &self,
-        attempt: &Attempt,
-        kind: Option<FailureKind>,
-        remarks: Remarks,
-        pictures: &[Attachment],
-    ) -> Result<Option<PathBuf>, ReportError> {
+    pub fn write(&self, attempt: &Attempt, remarks: Remarks) -> Result<Option<PathBuf>, ReportError> {
         let id = Uuid::new_v4();
-        self.put(&format!("{id}{RESULT_SUFFIX}"), self.result(id, attempt, kind, remarks, pictures)?.to_string())?;
+        self.put(&format!("{id}{RESULT_SUFFIX}"), self.result(id, attempt, remarks)?.to_string())?;
         let stem = format!("{}-{:08x}", file_stem(&attempt.name), id.as_fields().0);
-        for Attachment { name, png } in pictures {
+        for Attachment { name, png } in remarks.pictures {
             self.keep_copy(&format!("{stem}-{}", file_stem(name)), png)?;
         }
         let screenshot = attempt.failure.as_ref().and_then(|failure| failure.screenshot.as_ref());
@@ -64,9 +58,8 @@ impl Allure {
 
     /// A second copy of a picture, under a name that a person can find.
     fn keep_copy(&self, stem: &str, png: &[u8]) -> Result<PathBuf, ReportError> {
-        let folder = self.folder.join("screenshots");
-        let path = folder.join(format!("{stem}.png"));
-        fs::create_dir_all(&folder).and_then(|()| files::replace(&path, png)).map_err(ReportError::writing(&path))?;
+        let path = self.folder.join("screenshots").join(format!("{stem}.png"));
+        files::write(&path, png).map_err(ReportError::writing(&path))?;
         Ok(path)
     }
 

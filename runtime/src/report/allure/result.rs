@@ -14,21 +14,14 @@ use crate::report::tally::{Mark, failing_line};
 use crate::report::text::Remarks;
 
 impl Allure {
-    pub(super) fn result(
-        &self,
-        id: Uuid,
-        attempt: &Attempt,
-        kind: Option<FailureKind>,
-        remarks: Remarks,
-        pictures: &[Attachment],
-    ) -> Result<Value, ReportError> {
+    pub(super) fn result(&self, id: Uuid, attempt: &Attempt, remarks: Remarks) -> Result<Value, ReportError> {
         let identity = self.identity(attempt);
         let mut by_name: Vec<_> = identity.iter().collect();
         by_name.sort();
         let history: String =
             [&*attempt.full_name].into_iter().chain(by_name.iter().map(|(_, value)| *value)).collect();
         let mut attachments =
-            attempt.failure.as_ref().map_or(Ok(Vec::new()), |failure| self.evidence(failure, pictures))?;
+            attempt.failure.as_ref().map_or(Ok(Vec::new()), |failure| self.evidence(failure, remarks.pictures))?;
         if attempt.tokens.total() > 0 {
             attachments.push(self.attach("Model usage", TEXT, model_usage(attempt))?);
         }
@@ -42,11 +35,11 @@ impl Allure {
             "titlePath": attempt.source.file.split(['/', '\\']).collect::<Vec<_>>(),
             "description": attempt.description.as_deref().unwrap_or_default(),
             "status": status(attempt.status),
-            "statusDetails": details(attempt, kind, remarks),
+            "statusDetails": details(attempt, remarks),
             "stage": "finished",
             "start": start,
             "stop": stop,
-            "labels": self.labels(attempt, kind),
+            "labels": self.labels(attempt, remarks.kind),
             "parameters": self.parameters(attempt),
             "steps": self.steps(&attempt.steps)?,
             "attachments": attachments,
@@ -138,10 +131,10 @@ fn model_usage(Attempt { provider, model, tokens, .. }: &Attempt) -> String {
     format!("provider: {provider}\nmodel: {model}\ninput tokens: {}\noutput tokens: {}\n", tokens.input, tokens.output)
 }
 
-fn details(attempt: &Attempt, kind: Option<FailureKind>, remarks: Remarks) -> Value {
+fn details(attempt: &Attempt, remarks: Remarks) -> Value {
     match (&attempt.failure, &attempt.skip_reason) {
         (Some(failure), _) => {
-            let trace = failure.description(remarks) + &kind.map(categories::trace_ending).unwrap_or_default();
+            let trace = failure.description(remarks) + &remarks.kind.map(categories::trace_ending).unwrap_or_default();
             let mut details = json!({ "message": failure.message, "trace": trace });
             if let Some((expected, found)) = &failure.mismatch {
                 details["expected"] = json!(expected);

@@ -49,7 +49,7 @@ impl Console {
     pub fn attempt_finished(
         &mut self,
         attempt: &Attempt,
-        Remarks { clues, later }: Remarks,
+        Remarks { clues, later, .. }: Remarks,
         tally: &Tally,
         screenshot: Option<&Path>,
     ) {

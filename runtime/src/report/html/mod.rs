@@ -5,7 +5,6 @@
 mod data;
 mod runs;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -55,6 +54,5 @@ fn write_page(report: &Value, path: &Path) -> Result<(), ReportError> {
 }
 
 fn write(path: &Path, content: &str) -> Result<(), ReportError> {
-    let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
-    folder.and_then(|()| files::replace(path, content.as_bytes())).map_err(ReportError::writing(path))
+    files::write(path, content.as_bytes()).map_err(ReportError::writing(path))
 }

@@ -9,6 +9,7 @@ use url::Url;
 
 use self::channel::Channel;
 use super::tally::Tally;
+use crate::system::address;
 use crate::system::env_vars::EnvVars;
 use crate::system::http::{self, Proxies};
 
@@ -57,7 +58,7 @@ impl Notifier {
             (Some(_), None) => return Err(NotifyError::NotSet("BURUNNER_NOTIFY_WEBHOOK")),
             (None, Some(_)) => return Err(NotifyError::NotSet("BURUNNER_NOTIFY_CHANNEL")),
         };
-        let webhook = Url::parse(webhook).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+        let webhook = Url::parse(webhook).ok().filter(address::is_web);
         Ok(Some(Self {
             channel: Channel::from_name(channel).ok_or_else(|| NotifyError::UnknownChannel(channel.into()))?,
             webhook: webhook.ok_or(NotifyError::BadWebhook)?,

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, anyhow};
 use burunner_compiler::expr::{PageField, Value};
-use burunner_compiler::language::roles;
 use burunner_compiler::language::text::{clip, collapse};
 use burunner_compiler::plan::Target;
 
@@ -89,7 +88,7 @@ impl Live<'_, '_> {
     async fn describe(&mut self, outline: &Outline, number: u32) -> Result<Element, Stop> {
         let Described { target, positional, .. } = self.target_for(outline, number, Purpose::Operate).await?;
         let node = &outline.nodes[number as usize - 1];
-        let is_control = [roles::FIELDS, roles::TICKABLE, roles::CLICKABLE].concat().contains(&&*node.role);
+        let is_control = node.has_label();
         let content = if is_control { None } else { self.target_for(outline, number, Purpose::Read).await.ok() };
         let secrets = self.session.variables.secrets();
         let hide = |text: &String| if is_control { secrets.hide_in_label(text) } else { secrets.hide(text) };
@@ -106,7 +105,7 @@ impl Live<'_, '_> {
         let page = self.session.page.open().await?;
         let wanted = Wanted { purpose, by: By::Name, sentence: "", anchors: &[], expects: &[] };
         let described = page.describe(number, &wanted).await?;
-        let anchor = outline.nodes.get(..number as usize).and_then(|nodes| row_name(&outline.nodes, nodes.last()?));
+        let anchor = outline.nodes.get(..number as usize).and_then(|nodes| row_name(outline, nodes.last()?));
         let Some(anchor) = anchor.filter(|_| described.positional || described.target.nth.is_some()) else {
             return Ok(described);
         };
@@ -120,16 +119,9 @@ impl Live<'_, '_> {
 }
 
 /// The first text in the row or item that `node` is in, other than its own.
-fn row_name<'n>(nodes: &'n [Node], node: &Node) -> Option<&'n str> {
-    let mut depth = node.depth;
-    let mut outer = nodes[..node.number as usize].iter().rev().filter(|before| {
-        let is_outer = before.depth < depth;
-        depth = depth.min(before.depth);
-        is_outer
-    });
-    let row = outer.find(|outer| ["row", "listitem", "item", "article"].contains(&&*outer.role))?;
-    let mut inner = nodes[row.number as usize..].iter().take_while(|inner| inner.depth > row.depth);
-    inner.find(|inner| !inner.name.is_empty() && inner.name != node.name).map(|inner| &*inner.name)
+fn row_name<'o>(outline: &'o Outline, node: &Node) -> Option<&'o str> {
+    let row = outline.containers(node).find(|outer| ["row", "listitem", "item", "article"].contains(&&*outer.role))?;
+    outline.content(row).find(|inner| !inner.name.is_empty() && inner.name != node.name).map(|inner| &*inner.name)
 }
 
 impl<P: Page> Session<'_, P> {

@@ -257,7 +257,7 @@ impl Session<'_, BrowserPage> {
             self.become_user(&name);
             if self.page.if_open().is_some_and(|page| page.breakdown().is_some()) {
                 self.page.discard();
-                (self.has_started, self.notes_seen) = (false, 0);
+                (self.memory.has_started, self.memory.notes_seen) = (false, 0);
             }
         }
     }

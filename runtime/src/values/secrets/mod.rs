@@ -8,6 +8,8 @@ mod spelling;
 mod tests;
 
 pub use self::spelling::is_word;
+use burunner_compiler::language::text::{clip, collapse};
+
 use crate::event::{Attempt, Failure, StepResult};
 
 /// One box of a code holds one digit, and hiding that digit everywhere would garble the page.
@@ -112,6 +114,11 @@ impl Secrets {
 
     pub fn hide(&self, text: &str) -> String {
         self.replace(text, |secret| !secret.is_suites_word())
+    }
+
+    /// The start of `text` on one line. Secrets are hidden first, because one that is cut short is no longer recognised.
+    pub fn excerpt(&self, text: &str, characters: usize) -> String {
+        clip(&collapse(&self.hide(text)), characters)
     }
 
     /// For the label of a control, such as "Forgot your password?".

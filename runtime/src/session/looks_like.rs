@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use burunner_compiler::expr::{Template, Value};
+use burunner_compiler::expr::Value;
 use burunner_compiler::plan::LooksLike;
 
 use super::fill::fill_target;
@@ -19,7 +19,7 @@ const STILL_FOR: Duration = Duration::from_millis(100);
 impl<P: Page> Session<'_, P> {
     pub(super) async fn looks_like(&mut self, check: &LooksLike) -> Result<(), Stop> {
         self.confirm_checks().await?;
-        self.read_settled_page(check.texts().into_iter().flat_map(Template::holes)).await?;
+        self.read_page_for(check.texts()).await?;
         let name = self.variables.render(&check.name)?;
         if name.trim().is_empty() || self.variables.secrets().would_leak(&name) {
             return Err(Stop::mistake("the name of a baseline can be neither empty nor secret"));
