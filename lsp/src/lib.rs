@@ -4,6 +4,7 @@
 //! - It reads files and does nothing else: no network, no commands, no writes, no process environment.
 //! - An edit is stored before the first `await`, so every later request sees it.
 
+mod capabilities;
 mod convert;
 mod documents;
 mod input;

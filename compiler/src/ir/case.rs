@@ -105,6 +105,16 @@ impl Term {
         Some(expr.as_variable()?.name)
     }
 
+    /// Its texts that have a `${…}` in them, at any depth.
+    pub fn texts(&self) -> Vec<&Template> {
+        match self {
+            Self::Template(template) => vec![template],
+            Self::List(items) => items.iter().flat_map(Self::texts).collect(),
+            Self::Record(fields) => fields.values().flat_map(Self::texts).collect(),
+            Self::Value(_) | Self::Expr(_) => Vec::new(),
+        }
+    }
+
     pub fn eval(&self, scope: &dyn Scope) -> Result<Value, EvalError> {
         match self {
             Self::Value(value) => Ok(value.clone()),
@@ -156,16 +166,4 @@ pub enum Evidence {
     ArtifactExists { path: Template },
     ArtifactContains { path: Template, contains: Template },
     Response { url: Template, method: Option<String>, status: Option<u16> },
-}
-
-impl Term {
-    /// Its texts that have a `${…}` in them, at any depth.
-    pub fn texts(&self) -> Vec<&Template> {
-        match self {
-            Self::Template(template) => vec![template],
-            Self::List(items) => items.iter().flat_map(Self::texts).collect(),
-            Self::Record(fields) => fields.values().flat_map(Self::texts).collect(),
-            Self::Value(_) | Self::Expr(_) => Vec::new(),
-        }
-    }
 }
