@@ -5,8 +5,7 @@
 //! - Every value keeps its byte span from the first parse to the run-time failure.
 //! - One table describes the keys. The checker, completion, hover, the JSON Schema and the reference come from it.
 //!
-//! Modules import only those that stand earlier in this row: `syntax`, `expr`, `ir`, `language`, `keys`, `read`,
-//! `formats`, `check`, `ide`, `edit`.
+//! `docs/architecture.md` lists the modules in the order in which they may import each other.
 
 mod check;
 pub mod data;
