@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::time::Duration;
 
+use burunner_compiler::plan::Channel;
 use tokio::sync::Mutex;
 use tokio::task::{JoinHandle, spawn_local};
 use tokio::time::timeout;
 
-use crate::driver::cdp::Chromium;
-use crate::driver::{Browser, ContextExtras, ContextOptions, DriverError, Launch, Switches};
+use crate::driver::{self, Browser, ContextExtras, ContextOptions, DriverError, Launch, Switches};
 use crate::page::{BrowserPage, Fault};
 
 const START_TIMEOUT: Duration = Duration::from_secs(60);
@@ -33,6 +33,25 @@ pub(crate) struct PageSpec {
 impl PageSpec {
     pub fn new(launch: Launch, options: ContextOptions) -> Self {
         Self { launch, options, switches: Switches::default(), extras: ContextExtras::default() }
+    }
+
+    /// A setting that is meant for Firefox, and that it cannot honour. The case would run as if it had.
+    pub fn beyond_firefox(&self, workers: u32) -> Option<&'static str> {
+        let Self { launch, switches, extras, .. } = self;
+        let has_secure_proxy = extras.proxy.as_ref().is_some_and(|proxy| proxy.server.starts_with("https:"));
+        let limits = [
+            (
+                extras.device.is_some(),
+                "`device`, since it has no touch screen; set `viewport` and `user_agent` instead",
+            ),
+            (!switches.args.is_empty(), "`browser_args`, which are Chromium's switches"),
+            (launch.cdp_url.is_some(), "--cdp-url or BURUNNER_CDP_URL, since it does not speak that protocol"),
+            (has_secure_proxy, "a `proxy` whose own address is https"),
+            (launch.user_data_dir.is_some() && workers > 1, "`user_data_dir` in a parallel run; use -p 1"),
+        ];
+        limits
+            .into_iter()
+            .find_map(|(is_used, setting)| (is_used && launch.channel == Channel::Firefox).then_some(setting))
     }
 
     /// Pages that agree on this share a process.
@@ -81,8 +100,8 @@ impl Browsers {
     }
 
     pub(crate) fn warm_for(&self, spec: &PageSpec) {
-        // A window that opens ahead would cover the one that the user is watching.
-        if spec.launch.headless {
+        // A window that opens ahead would cover the one that the user is watching. Firefox would need a second process.
+        if spec.launch.headless && spec.launch.channel != Channel::Firefox {
             let opening = self.begin_opening(spec);
             self.warmed.borrow_mut().push((spec.clone(), opening));
         }
@@ -125,7 +144,7 @@ impl Browsers {
             let mut slot = slot.lock().await;
             let browser = match slot.take() {
                 Some(browser) if browser.is_connected() => browser,
-                _ => Box::new(Chromium::start(&launch, &switches).await?),
+                _ => driver::start(&launch, &switches).await?,
             };
             let opening = BrowserPage::open(browser.as_ref(), options, extras);
             *slot = Some(browser);

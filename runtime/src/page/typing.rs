@@ -16,7 +16,7 @@ impl BrowserPage {
         let world = &aim.document.world;
         let prefers_keys = is_code(text) && self.listens_for_keys(aim).await?;
         self.begin_action();
-        let way = self.ask(world, calls::begin_input(aim.element, text, prefers_keys)).await?;
+        let way = self.as_input(self.ask(world, calls::begin_input(aim.element, text, prefers_keys))).await?;
         let mut shortfall = self.enter_text(aim, text, way).await?;
         // A field that has sent the text off and emptied itself would send it again.
         let was_sent =
@@ -32,8 +32,7 @@ impl BrowserPage {
 
     async fn listens_for_keys(&self, Aim { document, element, .. }: &Aim) -> Result<bool, Obstacle> {
         let world = &document.world;
-        let events = self.watch(async { self.driver.listeners(&world.realm, world.element(*element).await?).await });
-        Ok(events.await?.iter().any(|event| event.starts_with("key")))
+        self.watch(async { self.driver.may_listen_for_keys(&world.realm, world.element(*element).await?).await }).await
     }
 
     async fn enter_text(&self, aim: &Aim, text: &str, way: InputProgress) -> Result<Option<Shortfall>, Fault> {
@@ -110,7 +109,7 @@ impl BrowserPage {
         if text.is_empty() {
             return self.press_keys("Delete").await;
         }
-        self.deliver(self.driver.insert_text(&self.tab()?, text)).await
+        self.as_input(self.deliver(self.driver.insert_text(&self.tab()?, text))).await
     }
 
     async fn slide(&self, aim: &Aim) -> Result<(), Fault> {

@@ -31,6 +31,9 @@ impl Run<'_> {
         {
             let settings = self.settings(case).1.with_context(|| format!("cannot run `{}`", case.name))?;
             let needs = Needs::of_case(case);
+            if let Some(setting) = settings.page.beyond_firefox(self.info.parallel).filter(|_| needs.page) {
+                bail!("cannot run `{}`: Firefox does not work with {setting}", case.name);
+            }
             if needs.page && settings.page.launch.cdp_url.is_none() && launches.insert(settings.page.launch.clone()) {
                 browser::locate(&settings.page.launch)?;
             }

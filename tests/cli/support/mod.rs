@@ -1,5 +1,6 @@
 //! A folder to run the binary in, with a site and a scripted model beside it.
 
+pub mod markdown;
 mod model;
 mod outcome;
 mod site;
@@ -8,6 +9,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use burunner_compiler::plan::Channel;
 pub use model::Rule;
 pub use outcome::Outcome;
 pub use site::{Reply, Request, Site};
@@ -18,11 +20,20 @@ pub const API_KEY: &str = "test-key-4f1c";
 pub struct Project {
     folder: TempDir,
     pub site: Site,
+    /// Chromium, unless the tests are run with `TEST_BROWSER=firefox`.
+    pub browser: Channel,
 }
 
 impl Project {
     pub fn new() -> Self {
-        Self { folder: TempDir::new().unwrap(), site: Site::start() }
+        let browser =
+            std::env::var("TEST_BROWSER").map_or(Channel::Chromium, |name| Channel::from_name(&name).unwrap());
+        Self { folder: TempDir::new().unwrap(), site: Site::start(), browser }
+    }
+
+    /// For a test of what only one browser has.
+    pub fn always_in(self, browser: Channel) -> Self {
+        Self { browser, ..self }
     }
 
     /// A project whose `suite.yaml` has one case, `case`, that opens `html` and then takes `steps`.
@@ -68,6 +79,9 @@ impl Project {
         command.env_clear().env("NO_COLOR", "1").env("BURUNNER_RETRY_DELAY", "0");
         let needed = ["PATH", "HOME", "TMPDIR", "SYSTEMROOT", "BURUNNER_BROWSER_PATH"];
         command.envs(std::env::vars_os().filter(|(name, _)| needed.iter().any(|kept| name == kept)));
+        if self.browser != Channel::Chromium {
+            command.env("BURUNNER_BROWSER_CHANNEL", self.browser.name()).env_remove("BURUNNER_BROWSER_PATH");
+        }
         command.env("BURUNNER_LLM_BASE_URL", self.site.fill("{site}/v1")).env("BURUNNER_LLM_API_KEY", API_KEY);
         command
     }
