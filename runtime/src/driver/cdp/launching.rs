@@ -28,8 +28,9 @@ const FLAGS: &[&str] = &[
     "--no-first-run",
     "--password-store=basic",
     "--use-mock-keychain",
+    // With RenderDocument, each page of a site gets a new frame and compositor, which is slow.
     "--disable-features=AutofillServerCommunication,HttpsUpgrades,MediaRouter,NetworkTimeServiceQuerying,\
-     OptimizationHints,PaintHolding,PasswordLeakDetection,Translate",
+     OptimizationHints,PaintHolding,PasswordLeakDetection,RenderDocument,Translate",
     // Every tab runs at full speed and takes input, whichever is in front.
     "--allow-pre-commit-input",
     "--disable-back-forward-cache",
