@@ -49,25 +49,30 @@ impl BrowserPage {
         if state.origins.is_empty() {
             return Ok(());
         }
-        // Storage can be written only from a page of its origin. That page is made up here, so no server is asked.
-        let tab = self.tab()?;
-        self.state_mut().is_restoring = true;
-        self.driver.hold_requests(Holding::All).await?;
+        // Storage can be written only from a page of its origin.
         for origin in &state.origins {
-            let navigation = self.driver.navigate(&tab, Destination::Url(&origin.origin));
-            let not_asked = Fault::NotAnOrigin { origin: origin.origin.clone() };
-            let request = self.take(|state| &mut state.held_request, not_asked).await?;
-            self.driver.release_request(request, Fate::Answer(empty_page()), Duration::ZERO);
-            navigation.await?;
+            self.stand_in_for(&origin.origin).await?;
             self.retry(async || self.ask(&self.top()?.world, calls::restore_storage(origin)).await).await?;
         }
-        self.state_mut().is_restoring = false;
-        let holding = self.state().interception.holding();
-        self.driver.hold_requests(holding).await?;
         self.go_to(Destination::Url("about:blank")).await?;
-        self.driver.clear_history(&tab);
-        self.state_mut().journal.responses.clear();
+        self.driver.clear_history(&self.tab()?);
         Ok(())
+    }
+
+    /// Shows an empty page under `url`, and asks no server. A reload, or a way back to it, gets the real one.
+    pub(crate) async fn stand_in_for(&mut self, url: &str) -> Result<(), Fault> {
+        self.allow(TIMEOUT);
+        self.state_mut().is_restoring = true;
+        self.driver.hold_requests(Holding::All).await?;
+        let navigation = self.driver.navigate(&self.tab()?, Destination::Url(url));
+        let request = self.take(|state| &mut state.held_request, Fault::NotAnOrigin { origin: url.into() }).await?;
+        self.driver.release_request(request, Fate::Answer(empty_page()), Duration::ZERO);
+        navigation.await?;
+        self.get_ready().await?;
+        self.state_mut().is_restoring = false;
+        self.state_mut().journal.responses.clear();
+        let holding = self.state().interception.holding();
+        Ok(self.driver.hold_requests(holding).await?)
     }
 
     /// All cookies, and the storage of the origins that the current tab shows.
@@ -87,12 +92,14 @@ impl BrowserPage {
                 self.state_mut().journal.left_out.extend(left_out);
             }
         }
+        // Each costs a navigation to restore.
+        origins.retain(|origin| !origin.is_empty());
         Ok(StorageState { cookies: self.driver.cookies().await?, origins })
     }
 }
 
 /// It names an icon, so that the browser asks for none.
 fn empty_page() -> Stub {
-    let headers = vec![("content-type".into(), "text/html".into())];
+    let headers = vec![("content-type".into(), "text/html".into()), ("cache-control".into(), "no-store".into())];
     Stub { status: 200, headers, body: b"<link rel=icon href=data:,>"[..].into() }
 }

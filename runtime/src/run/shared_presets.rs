@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use burunner_compiler::expr::PageField;
-use burunner_compiler::plan::{Case, Section};
+use burunner_compiler::plan::{Action, Case, Evidence, Section, Step, StepKind};
 use tokio::sync::Mutex;
 
 use crate::browser::{BrowserPage, StorageState};
@@ -45,6 +45,42 @@ struct User {
     cookies: Jar,
 }
 
+/// How much of a preset's page the steps after it want.
+#[derive(Clone, Copy, PartialEq)]
+enum Want {
+    /// They start no browser.
+    Cookies,
+    /// They leave the page without a look at it, so it need not load.
+    Address,
+    Page,
+}
+
+impl Want {
+    fn of_case(case: &Case, own: &[Section]) -> Self {
+        let reads_responses = case.script.expect.iter().any(|it| matches!(it.evidence, Evidence::Response { .. }));
+        if !Needs::of_case(case).page {
+            return Self::Cookies;
+        }
+        let mut steps = own.iter().flat_map(|section| section.steps.iter());
+        steps.find_map(|step| Self::of_step(case, step)).filter(|_| !reads_responses).unwrap_or(Self::Page)
+    }
+
+    /// None if it is for a later step to say.
+    fn of_step(case: &Case, step: &Step) -> Option<Self> {
+        let of_action = |action: Option<&Action>| match action {
+            Some(Action::Navigate(_)) => Self::Address,
+            _ => Self::Page,
+        };
+        match &step.kind {
+            StepKind::Request(_) | StepKind::Route(_) => Needs::of_steps(case, [step]).page.then_some(Self::Page),
+            StepKind::Phrase(call) => call.steps.iter().find_map(|step| Self::of_step(case, step)),
+            StepKind::Action(action) => Some(of_action(Some(action))),
+            StepKind::Sentence(it) => Some(of_action(it.as_phrase(&|_| Some("/".into())).unwrap_or_default().first())),
+            _ => Some(Self::Page),
+        }
+    }
+}
+
 impl SharedPresets {
     /// Runs `sections`, or the part of them that no earlier case has run for this one.
     pub async fn run(&self, sections: &[Section], session: &mut Session<'_, BrowserPage>) -> Result<(), Stop> {
@@ -57,7 +93,7 @@ impl SharedPresets {
         let mut slot = slot.lock().await;
         if let Some(result) = &*slot {
             session.pass_over(shared, "not run again: the session is reused");
-            result.resume(session, Needs::of_case(session.case).page).await?;
+            result.resume(session, Want::of_case(session.case, own)).await?;
         } else {
             Box::pin(self.run(&shared[..last], session)).await?;
             session.sections(&shared[last..]).await?;
@@ -129,8 +165,8 @@ impl PresetResult {
         })
     }
 
-    /// Steps that do not `need_page` get only the cookies, and so start no browser.
-    async fn resume(&self, session: &mut Session<'_, BrowserPage>, need_page: bool) -> Result<(), Stop> {
+    async fn resume(&self, session: &mut Session<'_, BrowserPage>, want: Want) -> Result<(), Stop> {
+        let need_page = want != Want::Cookies;
         self.values.give(session.case, &mut session.variables);
         session.transcript.has_proof = self.has_proof;
         for route in self.routes.iter().filter(|_| need_page) {
@@ -140,8 +176,14 @@ impl PresetResult {
             session.become_user(name);
             match page.as_ref().filter(|_| need_page) {
                 Some((url, storage)) => {
-                    session.page.open().await?.restore(storage).await?;
-                    session.navigate(url).await?;
+                    let page = session.page.open().await?;
+                    page.restore(storage).await?;
+                    if want == Want::Address && self.users.len() == 1 && url.starts_with("http") {
+                        page.stand_in_for(url).await?;
+                        session.page.is_stand_in = true;
+                    } else {
+                        session.navigate(url).await?;
+                    }
                 }
                 None => session.page.set_cookies(cookies.cookies().to_vec(), session.settings.step_timeout).await,
             }
@@ -153,8 +195,8 @@ impl PresetResult {
         session.teardown.due.clone_from(&self.teardowns);
         let needs = Needs::of_steps(&self.case, self.teardowns.iter().flat_map(|section| &*section.teardown));
         // Its requests can still be sent if the page does not open. A step that needs the page then says so.
-        if self.resume(session, needs.page).await.is_err() {
-            self.resume(session, false).await.ok();
+        if self.resume(session, if needs.page { Want::Page } else { Want::Cookies }).await.is_err() {
+            self.resume(session, Want::Cookies).await.ok();
         }
     }
 }

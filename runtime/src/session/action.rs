@@ -137,6 +137,7 @@ impl<P: Page> Session<'_, P> {
     /// A case that needs the page before it has navigated starts at `base_url`.
     pub async fn start(&mut self) -> Result<(), Stop> {
         match &self.settings.base_url {
+            _ if self.page.is_stand_in => self.load_in_place_of_stand_in().await,
             Some(base) if !self.has_started => self.navigate(base).await,
             _ => Ok(()),
         }
@@ -153,8 +154,19 @@ impl<P: Page> Session<'_, P> {
             return Err(Stop::mistake(format!("only http: and https: addresses may be opened here, not `{url}`"))
                 .with_help("`serve` under `config` serves a folder"));
         }
-        self.has_started = true;
+        // A move to a fragment may keep the document.
+        if self.page.is_stand_in && url.contains('#') {
+            self.load_in_place_of_stand_in().await?;
+        }
+        (self.has_started, self.page.is_stand_in) = (true, false);
         self.page_to_leave().await?.navigate(&url, LOADING * settings.step_timeout).await?;
+        self.checks.note_action();
+        Ok(())
+    }
+
+    async fn load_in_place_of_stand_in(&mut self) -> Result<(), Stop> {
+        (self.has_started, self.page.is_stand_in) = (true, false);
+        self.page.open().await?.reload(LOADING * self.settings.step_timeout).await?;
         self.checks.note_action();
         Ok(())
     }

@@ -29,6 +29,8 @@ pub struct LazyPage<'a, P> {
     pub routes: Routes,
     /// That of the whole case.
     pub tape: Tape,
+    /// It has the address that a reused session ended at, and has not loaded it.
+    pub is_stand_in: bool,
     /// The cookies as they last were. Once the page is open, it has the say.
     jar: Jar,
     /// Those that requests have set and the page has yet to be given, in order.
@@ -43,6 +45,7 @@ impl<'a, P: Page> LazyPage<'a, P> {
             routes: Routes::default(),
             tape: Tape::default(),
             page: None,
+            is_stand_in: false,
             jar: Jar::default(),
             pending: Vec::new(),
         }
@@ -110,7 +113,7 @@ impl<'a, P: Page> LazyPage<'a, P> {
 
     /// Lets go of a page that broke. The next one opens with the cookies that it last had.
     pub fn discard(&mut self) {
-        (self.page, self.pending) = (None, self.jar.cookies().to_vec());
+        (self.page, self.is_stand_in, self.pending) = (None, false, self.jar.cookies().to_vec());
     }
 
     pub fn last_known_cookies(&self) -> &Jar {

@@ -34,6 +34,31 @@ fn a_reused_session_brings_cookies_and_both_storages() {
     project.passes_with(&[",,", "c=1,2,3", "c=1,2,3"]);
 }
 
+/// Runs `steps` in the second case of a session that ends at `/home`, and gives how often that page was served.
+fn loads_of_home(steps: &str) -> usize {
+    let project = project(&format!(
+        "
+        presets: {{ in: {{ reuse_session: true, steps: [navigate: '{{site}}/home'] }} }}
+        cases: [{{ name: a, preset: in, steps: [wait: {{ text: Home }}] }}, {{ name: b, preset: in, steps: [{steps}] }}]"
+    ));
+    project.site.page("/home", "<p>Home</p>").page("/item", "<button onclick=history.back()>Return</button>");
+    project.passes_with(&[]);
+    project.site.requests("/home").len()
+}
+
+#[test]
+fn the_page_of_a_reused_session_is_not_loaded_only_to_be_left() {
+    assert_eq!(loads_of_home("request: { url: '{site}/item' }, 'Go to {site}/item', wait: { text: Return }"), 1);
+    assert_eq!(loads_of_home("navigate: /item, wait: { text: Return }"), 1);
+    assert_eq!(loads_of_home("wait: { text: Home }, navigate: /item"), 2);
+}
+
+#[test]
+fn the_page_of_a_reused_session_is_there_to_go_back_to_and_to_move_in() {
+    loads_of_home("navigate: '{site}/item', click: { text: Return }, wait: { text: Home }");
+    loads_of_home("navigate: '{site}/home#part', wait: { text: Home }");
+}
+
 #[test]
 fn playwrights_storage_state_is_read() {
     let state = r#"{

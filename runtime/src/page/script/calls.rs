@@ -275,6 +275,12 @@ pub struct Origin {
     databases: Vec<serde_json::Value>,
 }
 
+impl Origin {
+    pub fn is_empty(&self) -> bool {
+        self.local_storage.is_empty() && self.session_storage.is_empty() && self.databases.is_empty()
+    }
+}
+
 #[derive(Deserialize)]
 pub struct SavedStorage {
     pub origin: Origin,
