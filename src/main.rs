@@ -43,6 +43,11 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    // The allocator's huge pages make `check` faster, and stay nearly empty in a run. Parsing would already take some.
+    #[cfg(target_os = "linux")]
+    if std::env::args_os().nth(1).is_some_and(|command| command == "run") {
+        nix::sys::prctl::set_thp_disable(true).ok();
+    }
     let outcome = match Cli::parse().command {
         Command::Execute(command) => command.run(),
         Command::Suite(command) => command.run(),
