@@ -4,17 +4,16 @@
 import assert from "node:assert";
 import { execFile, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { chromium } from "playwright-core";
-import { byTurns, descendants, median, megabytes, timed } from "./measure.js";
+import { ROUNDS, byTurns, compare, descendants, median, megabytes, timed } from "./measure.js";
 import { serve } from "./site.js";
 
-const ROUNDS = Number(process.env.ROUNDS ?? 5);
 const [binary = "target/release/burunner", ...chosen] = process.argv.slice(2);
 const burunner = path.resolve(binary);
 const findBrowser = "command -v chromium-headless-shell || command -v chromium";
@@ -65,12 +64,6 @@ async function askAbout(page) {
   return site.questions;
 }
 
-/** @type {(what: string, unit: string, figures: [number, number], peer: string) => void} */
-const compare = (what, unit, [ours, theirs], peer) =>
-  console.log(
-    `${what}: ${ours.toFixed(2)} ${unit}; ${peer}: ${theirs.toFixed(2)} ${unit}; ratio ${(ours / theirs).toPrecision(3)}`,
-  );
-
 /** @type {Record<string, () => Promise<void>>} */
 const BENCHMARKS = {
   async cases() {
@@ -91,6 +84,30 @@ const BENCHMARKS = {
       );
       compare(`20 cases at -p ${workers}`, "s", seconds, "Playwright");
     }
+  },
+
+  async firefox() {
+    writeSuite(20, shopping);
+    for (const workers of ["1", "4"]) {
+      // `BURUNNER_BROWSER_PATH` names a Chromium here.
+      const firefox = ["env", "-u", "BURUNNER_BROWSER_PATH", burunner, "run", "suite.yaml", "--browser", "firefox"];
+      const seconds = await byTurns(
+        ROUNDS,
+        () => timed([...firefox, "-p", workers], folder),
+        () => timed(run("-p", workers), folder),
+      );
+      compare(`20 cases at -p ${workers} in Firefox`, "s", seconds, "in Chromium");
+    }
+  },
+
+  async gitea() {
+    const serving = path.join(import.meta.dirname, "../tests/gitea/serve.sh");
+    const racing = [process.execPath, path.join(import.meta.dirname, "gitea/race.js"), burunner];
+    execFileSync(serving, racing, {
+      cwd: folder,
+      stdio: "inherit",
+      env: { ...process.env, BURUNNER_BROWSER_PATH: browser },
+    });
   },
 
   async html() {
@@ -248,22 +265,29 @@ const BENCHMARKS = {
   },
 
   async soak() {
-    writeSuite(500, shopping);
+    const count = Number(process.env.CASES ?? 2000);
+    writeSuite(count, shopping);
     const [own, browsers] = /** @type {[number[], number[]]} */ ([[], []]);
-    let ticks = 0;
-    const seconds = await timed(run("-p", "4"), folder, (pid) => {
-      if (++ticks % 20 !== 0) return;
+    const sample = (/** @type {number} */ pid) => {
       own.push(megabytes(pid, "status", "VmRSS"));
       browsers.push(descendants(pid).reduce((sum, child) => sum + megabytes(child, "smaps_rollup", "Pss"), 0));
-    });
-    const byQuarter = (/** @type {number[]} */ samples) =>
-      [0, 1, 2, 3]
-        .map((nth) => median(samples.slice((nth * samples.length) / 4, ((nth + 1) * samples.length) / 4)).toFixed(0))
+    };
+    const soaking = timed(run("-p", "4", "--results-dir", "soak"), folder, sample, 2000);
+    await Promise.allSettled([soaking]);
+    const results = readdirSync(path.join(folder, "soak"))
+      .filter((name) => name.endsWith("-result.json"))
+      .map((name) => JSON.parse(readFileSync(path.join(folder, "soak", name), "utf8")));
+    const flakes = results.filter(({ status }) => status !== "passed");
+    const byEighth = (/** @type {number[]} */ samples) =>
+      [0, 1, 2, 3, 4, 5, 6, 7]
+        .map((nth) => median(samples.slice((nth * samples.length) / 8, ((nth + 1) * samples.length) / 8)).toFixed(0))
         .join(", ");
-    console.log(`500 cases at -p 4 passed in ${seconds.toFixed(0)} s`);
+    console.log(`${results.length} of ${count} cases ran at -p 4, with ${flakes.length} flakes`);
+    for (const { name, statusDetails } of flakes) console.log(`  ${name}: ${statusDetails?.message}`);
     console.log(
-      `  memory in each quarter of the run: burunner ${byQuarter(own)} MB; the browser ${byQuarter(browsers)} MB`,
+      `  memory in each eighth of the run: burunner ${byEighth(own)} MB; the browser ${byEighth(browsers)} MB`,
     );
+    console.log(`  it took ${(await soaking).toFixed(0)} s`);
   },
 };
 

@@ -8,9 +8,8 @@ import os from "node:os";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import rpc from "vscode-jsonrpc/node.js";
-import { median, megabytes, timed } from "./measure.js";
+import { ROUNDS, median, megabytes, timed } from "./measure.js";
 
-const ROUNDS = Number(process.env.ROUNDS ?? 5);
 const burunner = path.resolve(process.argv[2] ?? "target/release/burunner");
 
 /** @typedef {Record<string, string>} Files */

@@ -3,6 +3,8 @@
 import { spawn } from "node:child_process";
 import { readFileSync, readdirSync } from "node:fs";
 
+export const ROUNDS = Number(process.env.ROUNDS ?? 5);
+
 /**
  * Runs a command that must succeed, and gives its wall time in seconds.
  * @param {string[]} command
@@ -46,6 +48,12 @@ export async function byTurns(rounds, ours, theirs) {
   }
   return [median(mine), median(peers)];
 }
+
+/** @type {(what: string, unit: string, figures: [number, number], peer: string) => void} */
+export const compare = (what, unit, [ours, theirs], peer) =>
+  console.log(
+    `${what}: ${ours.toFixed(2)} ${unit}; ${peer}: ${theirs.toFixed(2)} ${unit}; ratio ${(ours / theirs).toPrecision(3)}`,
+  );
 
 /**
  * A line of one of a process's files in /proc, in MB; 0 once the process has gone.
