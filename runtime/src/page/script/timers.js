@@ -1,7 +1,7 @@
 // What the page has yet to run by itself, as `timer-watch.js` reports it from among the page's own scripts.
 
 import { forgetMemos } from "./memo.js";
-import { lastChangeTime, nextTask } from "./motion.js";
+import { lastChangeTime, nextFrameAndTask, nextTask } from "./motion.js";
 import { allElements, isLoading } from "./tree.js";
 
 /** A timer this short, in milliseconds, is part of the page's reaction to a key. */
@@ -54,7 +54,15 @@ export async function letPageReact() {
  * Whether the document has long been still, and nothing in it can change it within `horizon` milliseconds.
  * @param {number} horizon
  */
-export function isAtRest(horizon) {
+export async function isAtRest(horizon) {
+  if (!seemsAtRest(horizon)) return false;
+  // An animation that has just ended tells the page so only in the next frame.
+  await nextFrameAndTask();
+  return seemsAtRest(horizon);
+}
+
+/** @param {number} horizon */
+function seemsAtRest(horizon) {
   const now = performance.now();
   if (isLoading() || now - lastChangeTime() < STILL_MS) return false;
   if (!pendingTimers()?.every(({ since, delay }) => since + delay > now + horizon)) return false;
