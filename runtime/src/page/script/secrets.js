@@ -117,7 +117,9 @@ function finderOf(secret) {
 /** @param {string} letter */
 function spellingsOf(letter) {
   if (/[a-z\d]/i.test(letter)) return letter;
-  const inUrl = [...new TextEncoder().encode(letter)].map((byte) => `%(?:25)?${byte.toString(16).padStart(2, "0")}`);
+  // Firefox lets us read only a copy of the bytes.
+  const bytes = new Uint8Array(new TextEncoder().encode(letter));
+  const inUrl = [...bytes].map((byte) => `%(?:25)?${byte.toString(16).padStart(2, "0")}`);
   const other = { " ": "|\\+|", "\\": "|/" }[letter] ?? "";
   return `(?:${inUrl.join("")}|\\\\{0,7}\\u{${letter.codePointAt(0)?.toString(16)}}${other})`;
 }
