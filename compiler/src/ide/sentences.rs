@@ -154,7 +154,11 @@ fn can_be_written(step: &Action) -> bool {
     // In a recording this says that the text is nowhere in the region; typed, only that no element has it whole.
     let is_absence_in_region = matches!(step, Action::Check { target, check: Check::Visible(false) }
         if target.within.is_some() && target.text.is_some());
+    // Only in a recording does `nth` count within each item.
+    let picks_in_each = matches!(step, Action::Check { target, check }
+        if target.nth.is_some() && matches!(check, Check::Every(_) | Check::Any(_) | Check::Texts(_) | Check::Sorted(_)));
     !is_absence_in_region
+        && !picks_in_each
         && !matches!(step, Action::If(_) | Action::Until(_))
         && main_descriptors(step).all_targets().iter().all(is_plain)
 }

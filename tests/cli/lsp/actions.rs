@@ -77,4 +77,7 @@ fn what_only_a_lock_file_can_hold_does_not_reach_the_suite() {
     let action = editor.show("suite.yaml", &suite).code_actions().remove(0);
     let typed = "- click: { role: button, name: Pay }\n- assert: { column: Payer, every: true, equals: \"${user}\" }";
     assert_eq!(editor.edited("suite.yaml", &action["edit"]), with_steps(HEAD, typed));
+
+    let first_of_each = unconditional.replace("column: Payer", "role: link, nth: 0, within: { role: item }");
+    assert!(Editor::on(&[("suite.lock", &first_of_each)]).show("suite.yaml", &suite).code_actions().is_empty());
 }
