@@ -33,9 +33,10 @@ test: rust browser firefox $(NPM_PACKAGES)
 test-firefox: rust browser firefox
 	$(IN_FIREFOX) browser::
 
-# Installs Gitea with micromamba, and runs its suite three times on one server.
-test-gitea: binary browser
+# Installs Gitea with micromamba, and runs its suite three times on one server, and once in Firefox.
+test-gitea: binary browser firefox
 	tests/gitea/serve.sh sh -ec 'for run in 1 2 3; do cargo run --quiet --locked -- run tests/gitea --frozen -p 4; done'
+	BURUNNER_BROWSER_CHANNEL=firefox tests/gitea/serve.sh cargo run --quiet --locked -- run tests/gitea --frozen
 
 # No planted fault may survive that suite.
 challenge-gitea: binary browser
@@ -68,7 +69,7 @@ report-page: $(NPM_PACKAGES)
 	$(BUNDLE_REPORT_PAGE) --outfile=$(REPORT_PAGE)
 
 # The figures of docs/performance.md. For some of them: make bench ARGS="cases outline"
-bench: rust browser $(NPM_PACKAGES)
+bench: rust browser firefox $(NPM_PACKAGES)
 	cargo build --locked --release
 	node benches/bench.js target/release/burunner $(ARGS)
 

@@ -198,7 +198,7 @@ cases:
       - The repository ${repo} is gone from the page
 
   - name: phone
-    config: { device: iPhone 15 }
+    config: { device: iPhone 15, browser_channel: chromium }
     steps:
       - Go to /user/login
       - The Explore link should be hidden

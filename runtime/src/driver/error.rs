@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use burunner_compiler::plan::Channel;
+
 use super::locate::NotInstalled;
 
 /// A `reason` is in the words of the browser or of the system.
@@ -23,6 +25,8 @@ pub enum DriverError {
     NoSandbox { reason: String },
     #[error("Chrome cannot be driven in its default profile; set `user_data_dir` to another folder, such as a copy")]
     DefaultProfile,
+    #[error("{} is not `{channel}`; make --browser-path or BURUNNER_BROWSER_PATH agree with --browser", program.display())]
+    OtherBrowser { program: PathBuf, channel: Channel },
     #[error("the browser did not open a page within {seconds} s")]
     SlowStart { seconds: u64 },
     #[error("cannot connect to the browser: {reason}")]
@@ -49,6 +53,6 @@ pub enum DriverError {
 impl DriverError {
     /// Whether the machine or a setting must change before any browser can start.
     pub fn is_set_up(&self) -> bool {
-        matches!(self, Self::NoSandbox { .. } | Self::DefaultProfile)
+        matches!(self, Self::NoSandbox { .. } | Self::DefaultProfile | Self::OtherBrowser { .. })
     }
 }

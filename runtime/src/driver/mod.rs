@@ -75,6 +75,7 @@ pub trait Listener {
 
 /// Starts the browser of `launch`'s channel, or connects to it.
 pub async fn start(launch: &Launch, switches: &Switches) -> Result<Box<dyn Browser>, DriverError> {
+    launch.require_program_of_channel()?;
     Ok(match launch.channel {
         Channel::Firefox => Box::new(bidi::Firefox::new(launch)),
         _ => Box::new(cdp::Chromium::start(launch, switches).await?),

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use burunner_compiler::plan::{Channel, ColorScheme, Device, Geolocation, Permission, Viewport};
 
+use super::DriverError;
+
 pub(super) const DEFAULT_VIEWPORT: Viewport = Viewport { width: 1280, height: 720 };
 
 /// Which browser to use. Cases that agree on all of this share one process.
@@ -59,6 +61,17 @@ pub struct Proxy {
 }
 
 impl Launch {
+    /// Each browser would ignore the other's switches, and open the user's own profile.
+    pub(super) fn require_program_of_channel(&self) -> Result<(), DriverError> {
+        let Some(program) = &self.path else { return Ok(()) };
+        let name = program.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let others: &[&str] = if self.channel == Channel::Firefox { &["chrom", "edge"] } else { &["firefox"] };
+        match others.iter().any(|other| name.contains(other)) {
+            true => Err(DriverError::OtherBrowser { program: program.clone(), channel: self.channel }),
+            false => Ok(()),
+        }
+    }
+
     /// Whether the windows stay until the user closes them.
     pub(super) fn lingers(&self) -> bool {
         self.keep_open && !self.headless

@@ -24,6 +24,17 @@ fn what_it_cannot_do_is_refused_by_name_before_it_starts() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_program_of_the_other_browser_is_not_started() {
+    for (channel, program) in [("firefox", "chrome"), ("chromium", "firefox-esr")] {
+        let project = on_page("", "- press: Enter");
+        std::os::unix::fs::symlink("/bin/sh", project.path(program)).unwrap();
+        let outcome = project.run(&format!("run suite.yaml --browser {channel} --browser-path ./{program}"));
+        outcome.exits(2).says(&format!("./{program} is not `{channel}`"));
+    }
+}
+
 #[test]
 fn doctor_starts_it() {
     Project::new().always_in(Channel::Firefox).run("doctor").exits(0).says("firefox starts");
