@@ -65,6 +65,7 @@ impl Tabs {
             }
             "contextDestroyed" if self.open.remove(&frame).is_some() => Event::TabClosed(frame),
             "contextDestroyed" => Event::FrameRemoved(frame),
+            "navigationCommitted" if text(params, "/url").starts_with("about:tabcrashed") => Event::TabCrashed(frame),
             "userPromptOpened" => {
                 self.dialog = Some(frame);
                 Event::DialogOpened(dialog(params))
@@ -138,4 +139,16 @@ fn logged(entry: &Value) -> Option<Event> {
 
 fn is_worded_as_thrown(text: &str) -> bool {
     text.split_once(':').is_some_and(|(kind, _)| kind.ends_with("Error") || kind == "uncaught exception")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_page_that_firefox_shows_after_a_crash_is_no_page_of_the_case() {
+        let params = json!({ "context": "tab", "url": "about:tabcrashed?e=tabcrashed&u=http%3A//127.0.0.1/" });
+        let events = Tabs::default().translate("browsingContext.navigationCommitted", &params);
+        assert!(matches!(&events[..], [Event::TabCrashed(tab)] if tab == "tab"));
+    }
 }
