@@ -155,8 +155,10 @@ fn can_be_written(step: &Action) -> bool {
     let is_absence_in_region = matches!(step, Action::Check { target, check: Check::Visible(false) }
         if target.within.is_some() && target.text.is_some());
     // Only in a recording does `nth` count within each item.
-    let picks_in_each = matches!(step, Action::Check { target, check }
-        if target.nth.is_some() && matches!(check, Check::Every(_) | Check::Any(_) | Check::Texts(_) | Check::Sorted(_)));
+    let picks_in_each = matches!(step, Action::Check {
+        target,
+        check: Check::Every(_) | Check::Any(_) | Check::Texts(_) | Check::Sorted(_),
+    } if target.nth.is_some());
     !is_absence_in_region
         && !picks_in_each
         && !matches!(step, Action::If(_) | Action::Until(_))

@@ -90,7 +90,7 @@ impl Process {
         Ok(Self { child, job: Some(job), log })
     }
 
-    /// For a browser that would not notice that we were killed. A shell in its group waits for our end of a pipe to close.
+    /// For a browser that would not notice that we were killed. A shell in its group waits for a pipe to close.
     pub fn end_with_us(&mut self) -> io::Result<()> {
         #[cfg(unix)]
         if let Some(group) = self.group {

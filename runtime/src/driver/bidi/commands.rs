@@ -246,8 +246,8 @@ impl Driver for Context {
         let (session, tabs, request) = (self.session.clone(), self.tabs.clone(), text(&token, "/request"));
         spawn_local(async move {
             sleep(delay).await;
-            // Firefox tells of a planted answer after the page has got it. This time is before that, and after the end of
-            // the task that asked.
+            // Firefox tells of a planted answer after the page has got it. This time is before that, and after the end
+            // of the task that asked.
             if !matches!(fate, Fate::Send(_))
                 && let Ok(now) =
                     script::evaluate(&session, &text(&token, "/context"), Some(SANDBOX), "Date.now()".into()).await

@@ -75,7 +75,8 @@ impl Context {
 
     /// What is not set is sent as null, which undoes what the last case of a kept profile set.
     fn set_up(&self, options: &ContextOptions, extras: &ContextExtras) -> [Pending<()>; 6] {
-        let place = |Geolocation { latitude, longitude, accuracy }| json!({ "latitude": latitude, "longitude": longitude, "accuracy": accuracy });
+        let place =
+            |at: Geolocation| json!({ "latitude": at.latitude, "longitude": at.longitude, "accuracy": at.accuracy });
         let viewport = options.viewport.unwrap_or(DEFAULT_VIEWPORT);
         let viewport = json!({ "width": viewport.width, "height": viewport.height });
         let downloads = json!({ "type": "allowed", "destinationFolder": self.downloads.to_string_lossy() });

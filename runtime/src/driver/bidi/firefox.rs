@@ -41,6 +41,8 @@ impl Firefox {
         let mut slots = self.temporary.borrow_mut();
         loop {
             let free = slots.iter().filter_map(|slot| slot.clone().try_lock_owned().ok());
+            // The tabs that a case has left open would be heard by the next.
+            let free = free.filter(|slot| slot.is_none() || !self.launch.lingers());
             match free.max_by_key(|slot| slot.as_ref().map(|instance| instance.profile == *profile)) {
                 Some(slot) => return ready(slot).boxed_local(),
                 None => slots.push(Slot::default()),

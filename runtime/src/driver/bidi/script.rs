@@ -34,7 +34,7 @@ pub fn event(params: &Value) -> Option<Event> {
     })
 }
 
-/// What `expression` gives or promises, as the protocol writes it. Without a `sandbox`, it runs among the page's scripts.
+/// What `expression` gives or promises, as the protocol writes it. With no `sandbox`, it runs in the page's world.
 pub fn evaluate(session: &Session, frame: &str, sandbox: Option<&str>, expression: String) -> Pending<Value> {
     let target = json!({ "context": frame, "sandbox": sandbox });
     let command = json!({ "expression": expression, "target": target, "awaitPromise": true });

@@ -46,7 +46,7 @@ const FLAGS: &[&str] = &[
     "--no-startup-window",
 ];
 
-/// Without these, an administrator's Chrome, and Edge under a compatibility layer, start themselves anew and we lose them.
+/// Without these, an administrator's Chrome, or Edge in compatibility mode, starts itself anew and we lose it.
 const WINDOWS_FLAGS: &[&str] = &["--do-not-de-elevate", "--edge-skip-compat-layer-relaunch"];
 
 const HEADLESS_FLAGS: &[&str] = &[

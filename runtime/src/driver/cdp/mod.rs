@@ -1,7 +1,7 @@
 //! Chromium, by the Chrome DevTools Protocol.
 //!
-//! From the bottom up: `launching` and `wire` reach a browser, a `session` pairs calls with replies, and a `context` sets
-//! up one user's tabs. `commands` and `events` translate between the protocol and the driver's own terms.
+//! From the bottom up: `launching` and `wire` reach a browser, a `session` pairs calls with replies, and a `context`
+//! sets up one user's tabs. `commands` and `events` translate between the protocol and the driver's own terms.
 
 mod chromium;
 mod commands;
