@@ -38,6 +38,9 @@ impl PageSpec {
     /// A setting that is meant for Firefox, and that it cannot honour. The case would run as if it had.
     pub fn beyond_firefox(&self, workers: u32) -> Option<&'static str> {
         let Self { launch, switches, extras, .. } = self;
+        if launch.channel != Channel::Firefox {
+            return None;
+        }
         let has_secure_proxy = extras.proxy.as_ref().is_some_and(|proxy| proxy.server.starts_with("https:"));
         let limits = [
             (
@@ -49,9 +52,7 @@ impl PageSpec {
             (has_secure_proxy, "a `proxy` whose own address is https"),
             (launch.user_data_dir.is_some() && workers > 1, "`user_data_dir` in a parallel run; use -p 1"),
         ];
-        limits
-            .into_iter()
-            .find_map(|(is_used, setting)| (is_used && launch.channel == Channel::Firefox).then_some(setting))
+        limits.into_iter().find_map(|(is_used, setting)| is_used.then_some(setting))
     }
 
     /// Pages that agree on this share a process.

@@ -24,7 +24,7 @@ pub use cookie::{Cookie, SameSite};
 pub use error::DriverError;
 pub use event::{Answer, Dialog, DialogKind, Download, Event, LoadStage, Request, RequestEnd, RequestKind};
 use futures::future::LocalBoxFuture;
-pub use held::{Challenge, Fate, Headers, HeldRequest, Holding, Login, Stub};
+pub use held::{Challenge, Fate, Headers, HeldRequest, Holding, Login, Stub, header};
 pub use input::{Area, Button, DragPhase, Mouse, Point};
 pub use json::well_formed;
 pub use locate::{NotInstalled, locate};

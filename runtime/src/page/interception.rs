@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use super::{Access, BrowserPage, Fault, Routes};
-use crate::driver::{Challenge, Driver, Fate, Headers, HeldRequest, Holding, RequestId, Stub};
+use crate::driver::{Challenge, Driver, Fate, Headers, HeldRequest, Holding, RequestId, Stub, header};
 
 #[derive(Default)]
 pub struct Interception {
@@ -90,7 +90,7 @@ impl Interception {
     /// The case's headers take the place of the page's own of the same name.
     fn with_headers(&self, request: &HeldRequest) -> Option<Headers> {
         let added = &self.access.headers;
-        let own = request.headers.iter().filter(|(name, _)| !has_header(added, name));
+        let own = request.headers.iter().filter(|(name, _)| header(added, name).is_none());
         let applies = !added.is_empty() && self.access.is_for(&request.url) && method_asked_for(request).is_none();
         applies.then(|| own.chain(added).cloned().collect())
     }
@@ -109,13 +109,9 @@ pub(super) fn readable_by_page(mut stub: Stub, request: &HeldRequest) -> Stub {
         [("allow-origin", origin.into()), ("allow-credentials", "true".into()), ("expose-headers", names.join(", "))];
     for (what, value) in consent {
         let name = format!("access-control-{what}");
-        if !has_header(&stub.headers, &name) {
+        if header(&stub.headers, &name).is_none() {
             stub.headers.push((name, value));
         }
     }
     stub
-}
-
-fn has_header(headers: &Headers, name: &str) -> bool {
-    headers.iter().any(|(key, _)| key.eq_ignore_ascii_case(name))
 }

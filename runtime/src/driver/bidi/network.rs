@@ -6,9 +6,8 @@ use serde_json::{Value, json};
 
 use super::session::Session;
 use super::text;
-use crate::driver::held::header;
 use crate::driver::{
-    Answer, Challenge, Event, Fate, Headers, HeldRequest, Login, Request, RequestEnd, RequestKind, Stub, Token,
+    Answer, Challenge, Event, Fate, Headers, HeldRequest, Login, Request, RequestEnd, RequestKind, Stub, Token, header,
 };
 
 const PROXY_AUTHENTICATION_REQUIRED: u16 = 407;
