@@ -40,6 +40,7 @@ struct Builder<'a> {
     file: usize,
     source: &'a str,
     masked: &'a [Mask],
+    origin: Origin,
     open: Vec<Open>,
     children: Vec<Node>,
     anchors: HashMap<usize, Measured>,
@@ -54,12 +55,26 @@ pub(super) struct Mask {
     pub is_text: bool,
 }
 
-/// Reads `patched`, which is `source` with its bad places overwritten byte for byte.
-pub(super) fn build(file: usize, source: &str, patched: &str, masked: &[Mask]) -> Result<Parsed, BuildError> {
+/// How much of the source lies before the text that is read.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Origin {
+    pub bytes: usize,
+    pub lines: u32,
+}
+
+/// Reads `patched`, which is `source` from `origin` on, with its bad places overwritten byte for byte.
+pub(super) fn build(
+    file: usize,
+    source: &str,
+    origin: Origin,
+    patched: &str,
+    masked: &[Mask],
+) -> Result<Parsed, BuildError> {
     let mut builder = Builder {
         file,
         source,
         masked,
+        origin,
         open: Vec::new(),
         children: Vec::new(),
         anchors: HashMap::new(),
@@ -96,13 +111,14 @@ fn too_deep(span: Span) -> BuildError {
 
 impl Builder<'_> {
     fn span(&self, start: Marker, end: Marker) -> Span {
-        let start = offset_of(start, self.source);
-        Span::new(self.file, start..offset_of(end, self.source).max(start))
+        let [start, end] = [start, end].map(|at| self.origin.bytes + offset_of(at, &self.source[self.origin.bytes..]));
+        Span::new(self.file, start..end.max(start))
     }
 
     fn take(&mut self, event: Event<'_>, start: Marker, end: Marker) -> Result<(), BuildError> {
         let span = self.span(start, end);
-        let node = |content| Node { span, line: start.line() as u32, column: start.col() as u32 + 1, content };
+        let (line, column) = (self.origin.lines + start.line() as u32, start.col() as u32 + 1);
+        let node = |content| Node { span, line, column, content };
         if let Some(tag) = event.tag().filter(|tag| !tag.is_yaml_core_schema()) {
             let message = format!("YAML reads `{}` as a tag, and suites have none", tag.original());
             let diagnostic = Diagnostic::new(Code::Syntax, span, message).help("if it is text, put it in quotes");

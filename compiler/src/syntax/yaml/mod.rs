@@ -3,6 +3,7 @@
 mod build;
 mod lines;
 mod locate;
+mod pieces;
 mod recover;
 mod size;
 mod splice;

@@ -9,8 +9,9 @@ use std::ops::Range;
 use granit_parser::{ErrorKind, ScanError};
 
 use super::Parsed;
-use super::build::{BuildError, Mask, build, offset_of, too_long};
+use super::build::{BuildError, Mask, Origin, build, offset_of, too_long};
 use super::lines::{self, FALSE_SPACES, margin};
+use super::pieces::parse_long;
 use super::size::has_longer_list;
 use crate::limits;
 use crate::syntax::Span;
@@ -29,10 +30,13 @@ pub(crate) fn parse(file: usize, text: &str) -> Parsed {
     if has_longer_list(text, limits::CASES) {
         return Parsed { diagnostics: vec![too_long(Span::new(file, 0..0))], damage: Some(0), ..Parsed::default() };
     }
+    if let Some(parsed) = parse_long(file, text) {
+        return parsed;
+    }
     let mut recovery =
         Recovery { file, source: text, patched: text.into(), masked: Vec::new(), found: Parsed::default() };
     for _ in 0..(MOST_BYTES / (text.len() + 1)).clamp(1, MOST_ERRORS) {
-        match build(file, text, &recovery.patched, &recovery.masked) {
+        match build(file, text, Origin::default(), &recovery.patched, &recovery.masked) {
             Ok(mut parsed) => {
                 parsed.diagnostics.append(&mut recovery.found.diagnostics);
                 return Parsed { damage: parsed.damage.into_iter().chain(recovery.found.damage).min(), ..parsed };
