@@ -1,6 +1,8 @@
 //! What can be told from the look of lines, where the parser gives no tree.
 
 use std::ops::Range;
+
+use memchr::memchr_iter;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -30,6 +32,12 @@ static BARE_VALUE: LazyLock<Regex> = LazyLock::new(|| {
 /// Where the content of a line starts after its dashes, and where its value starts after its key.
 pub(super) fn parts(line: &str) -> (usize, usize) {
     LINE.captures(line).map_or((0, 0), |found| (found[1].len(), found[0].len()))
+}
+
+pub(super) fn line_breaks(text: &str) -> u32 {
+    let bytes = text.as_bytes();
+    let lone_returns = memchr_iter(b'\r', bytes).filter(|at| bytes.get(at + 1) != Some(&b'\n'));
+    (memchr_iter(b'\n', bytes).count() + lone_returns.count()) as u32
 }
 
 pub(super) fn margin(line: &str) -> usize {

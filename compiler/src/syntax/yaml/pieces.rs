@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::build::{Origin, build};
+use super::lines::{line_breaks, located};
 use super::splice::{Earlier, replace_case};
 use super::{Node, Parsed};
 
@@ -16,7 +17,7 @@ pub(super) fn parse_long(file: usize, text: &str) -> Option<Parsed> {
 /// The file is parsed with its first and last case alone, and the others are then spliced in.
 pub(super) fn parse_in_pieces(file: usize, text: &str, piece_bytes: usize) -> Option<Parsed> {
     let key = text.find("\ncases:").unwrap_or(0);
-    let (first, line) = super::lines::located(&text[key..]).find(|(_, line)| line.trim_start().starts_with("- "))?;
+    let (first, line) = located(&text[key..]).find(|(_, line)| line.trim_start().starts_with("- "))?;
     let (first, opening) = (key + first, opening_of(line)?);
     let (second, last) = (first + text[first..].find(&opening)? + 1, text.rfind(&opening)? + 1);
     let ends = [&text[..second], &text[last..]].concat();
@@ -64,10 +65,4 @@ fn has_line_with(start: &str, text: &str) -> bool {
 /// What stands before each later item of the list that `items` begins with.
 fn opening_of(items: &str) -> Option<String> {
     Some(format!("\n{} ", &items[..=items.find('-')?]))
-}
-
-pub(super) fn line_breaks(text: &str) -> u32 {
-    let count = |wanted: u8| text.bytes().filter(|byte| *byte == wanted).count();
-    let lone_returns = if text.contains('\r') { count(b'\r') - text.matches("\r\n").count() } else { 0 };
-    (count(b'\n') + lone_returns) as u32
 }

@@ -2,7 +2,7 @@
 //!
 //! These counts may miss a list. The parser counts again.
 
-use super::lines::margin;
+use super::lines::{line_breaks, margin};
 use crate::limits;
 
 /// Whether a list has more than `most` items.
@@ -48,7 +48,7 @@ fn has_more_dashes(text: &str, most: usize) -> bool {
         }
         open.last().is_some_and(|&(_, items)| items > most)
     };
-    text.matches('\n').count() >= most && text.lines().filter(|line| !line.is_empty()).any(is_past_the_limit)
+    line_breaks(text) as usize >= most && text.lines().filter(|line| !line.is_empty()).any(is_past_the_limit)
 }
 
 #[cfg(test)]

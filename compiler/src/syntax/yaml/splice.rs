@@ -4,7 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::build::Origin;
-use super::pieces::{PIECE_BYTES, line_breaks, parse_items};
+use super::lines::line_breaks;
+use super::pieces::{PIECE_BYTES, parse_items};
 use super::{Content, Entry, Node, Parsed, parse};
 use crate::limits;
 use crate::syntax::Span;
