@@ -151,6 +151,12 @@ impl Watch<'_> {
         }
     }
 
+    /// After a look that began `at`: how long an absence has yet to last, if nothing else happens.
+    pub(crate) fn time_to_quiet(&self, observation: &Observation, at: Instant) -> Duration {
+        let end = self.last_change.max(observation.activity.quiet_since).map(|since| since + QUIET);
+        end.filter(|end| at < *end).map_or(Duration::MAX, |end| end.saturating_duration_since(Instant::now()))
+    }
+
     fn look_again(&mut self, moment: Moment) -> Ruling {
         self.last_change = Some(moment.at);
         Ruling::LookAgain

@@ -96,7 +96,7 @@ impl BrowserPage {
 
     /// Lets the page take up what it has been sent, so that it has asked for any navigation.
     pub(super) async fn flush(&self) -> Result<(), Fault> {
-        self.deliver(async { self.top()?.world.call(calls::next_task()).await }).await
+        self.deliver(async { self.top()?.world.call(calls::let_page_answer()).await }).await
     }
 
     /// Waits for the navigation that an action started. An action may also close the last tab.

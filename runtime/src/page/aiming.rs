@@ -47,6 +47,9 @@ impl BrowserPage {
         target: &Target<String>,
         needs: Needs,
     ) -> Result<Spot, Obstacle> {
+        if needs.uses_handlers() {
+            self.await_scripts(&document.frame).await?;
+        }
         match self.ask_about(document, target, calls::aim(target, needs)).await {
             Ok(spot) if needs.uses_handlers() && self.is_too_early(document, &spot).await? => Err(Obstacle::Changed),
             Err(Obstacle::Passing(fault)) => Err(self.after_miss(document, target, needs, fault).await?),

@@ -160,6 +160,12 @@ impl Page for BrowserPage {
         timeout(duration, self.tracker.until(|_| self.breakdown())).await.map_or(Ok(()), Err)
     }
 
+    async fn pause_for_requests(&mut self, longest: Duration) -> Result<(), Fault> {
+        let answers = self.tracker.until(|state| (state.requests() != Requests::Pending).then_some(()));
+        timeout(longest, answers).await.ok();
+        self.breakdown().map_or(Ok(()), Err)
+    }
+
     async fn observe(&mut self, query: &Query, rows: Rows, timeout: Duration) -> Result<Observation, Fault> {
         self.allow(timeout);
         self.look_once(query, rows).await

@@ -90,6 +90,10 @@ pub trait Page {
     async fn switch_tab(&mut self, tab: &TabMatch<String>, timeout: Duration) -> Result<(), Fault>;
     /// Lets time pass, and notices a page that breaks meanwhile.
     async fn pause(&mut self, duration: Duration) -> Result<(), Fault>;
+    /// A [`Self::pause`] that may end as soon as the last action's requests have.
+    async fn pause_for_requests(&mut self, longest: Duration) -> Result<(), Fault> {
+        self.pause(longest).await
+    }
 
     /// Looks once. What keeps a target from being looked for is part of the observation, and no fault.
     /// A `timeout` of zero marks a step's last look: it explains a missing element, and gives up on slow requests.

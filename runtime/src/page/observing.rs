@@ -99,13 +99,13 @@ impl BrowserPage {
         self.state().traffic.activity().quiet_since.map_or(0.0, |since| since.elapsed().as_secs_f64() * 1000.0)
     }
 
-    /// Gives the page a frame in which to draw data that has just come, and says whether any had.
+    /// Gives the page a frame in which to draw the data or input that has just come, and says whether any had.
     async fn let_page_draw(&self) -> Result<bool, Fault> {
-        let has_new_data = self.state_mut().traffic.take_new_data();
-        if has_new_data {
+        let has_news = self.state_mut().traffic.take_news();
+        if has_news {
             self.deliver(async { self.top()?.world.call(calls::next_frame_and_task()).await }).await?;
         }
-        Ok(has_new_data)
+        Ok(has_news)
     }
 
     /// Waits while `is_pending`, until the deadline. A dialog ends the wait, and stays open.

@@ -47,7 +47,7 @@ impl BrowserPage {
                 Err(passing) if is_last => return Err(passing.into()),
                 Err(passing) => last = passing,
             }
-            sleep((started.elapsed() / 4).clamp(SHORTEST_PAUSE, LONGEST_PAUSE)).await;
+            sleep((started.elapsed() / 8).clamp(SHORTEST_PAUSE, LONGEST_PAUSE)).await;
             is_in_vain = self.is_waiting_in_vain().await;
         }
     }

@@ -10,7 +10,7 @@ use super::fill::fill;
 use super::refutation::{explain, in_words_of};
 use super::{Session, Stop};
 use crate::judge::{Doubt, Matching, Moment, Predicate, Proof, Ruling, Verdict, Watch};
-use crate::page::{Observation, Page, Rows, Subject, View};
+use crate::page::{Observation, Page, Requests, Rows, Subject, View};
 use crate::values::variables::Binding;
 
 const SHORTEST_PAUSE: Duration = Duration::from_millis(4);
@@ -147,7 +147,11 @@ impl<P: Page> Session<'_, P> {
                 }
                 Ruling::LookAgain => {
                     let page = self.page.open().await?;
-                    page.pause((began.elapsed() / 4).clamp(SHORTEST_PAUSE, LONGEST_PAUSE)).await?;
+                    let pause = (began.elapsed() / 4).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
+                    match observation.activity.requests {
+                        Requests::Pending => page.pause_for_requests(pause).await?,
+                        _ => page.pause(pause.min(watch.time_to_quiet(&observation, at))).await?,
+                    }
                     is_in_vain = page.waits_in_vain().await;
                 }
             }

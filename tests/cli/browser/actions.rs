@@ -38,6 +38,53 @@ fn a_click_waits_for_the_element_to_stop() {
 }
 
 #[test]
+fn a_shape_that_moves_by_its_attributes_is_waited_for() {
+    let page = "<svg width=400><rect id=r width=200 height=50 onclick=hit(window.still) /></svg><script>let x = 0;
+        (function step() { r.setAttribute('x', x++); x < 30 ? requestAnimationFrame(step) : still = true })()</script>";
+    Project::on_page(page, "- click: { selector: rect }").passes_with(&["true"]);
+}
+
+#[test]
+fn a_drawer_that_is_on_its_way_in_is_not_scrolled_to() {
+    let page = "<button id=b style=position:relative onclick=hit(window.wasScrolled)>Go</button><script>
+        wasScrolled = false; onscroll = () => wasScrolled = true;
+        b.animate({ left: ['9000px', '0px'] }, { duration: 600, easing: 'steps(1)' })</script>";
+    Project::on_page(page, "- click: { text: Go }").passes_with(&["false"]);
+}
+
+/// Ways for a click's handler to have `change()` run only in the next frame.
+const IN_NEXT_FRAME: [&str; 2] = [
+    "requestAnimationFrame(change)",
+    "new ResizeObserver(change).observe(document.body.appendChild(document.createElement(`hr`)))",
+];
+
+#[test]
+fn an_action_finds_its_element_in_what_the_last_one_had_drawn_late() {
+    for later in IN_NEXT_FRAME {
+        let page = format!(
+            "<button onclick='{later}'>Swap</button><input aria-label=Find oninput='{later}'>
+            <p><button id=a onclick=hit(this.innerText)>Tea</button><button id=b onclick=hit(this.innerText)>Jam</button>
+            <script>const change = () => [a.innerText, b.innerText] = ['Jam', 'Tea']</script>"
+        );
+        for cause in ["click: { text: Swap }", "input: { label: Find, value: x }"] {
+            Project::on_page(&page, &format!("- {cause}\n- click: {{ text: Tea }}")).passes_with(&["Tea"]);
+        }
+    }
+}
+
+#[test]
+fn a_check_does_not_pass_on_what_the_next_frame_takes_away() {
+    for later in IN_NEXT_FRAME.into_iter().chain(["window.onscroll = change; window.scrollBy(0, 1)"]) {
+        let page = format!(
+            "<body style=height:300vh><button onclick='{later}'>Send</button><p id=p>Draft</p>
+            <script>const change = () => p.innerText = 'Sent'</script>"
+        );
+        let steps = "- click: { text: Send }\n- assert: { selector: p, equals: Draft }";
+        Project::on_page(&page, steps).fails_with("Sent");
+    }
+}
+
+#[test]
 fn a_button_that_pulses_or_is_drawn_again_and_again_can_be_clicked() {
     let page = "<button id=b onclick=hit(1)>Pulse</button><p id=p></p><script>
         b.animate({ scale: [1, 1.2] }, { duration: 500, iterations: Infinity });

@@ -28,9 +28,10 @@ const FLAGS: &[&str] = &[
     "--no-first-run",
     "--password-store=basic",
     "--use-mock-keychain",
-    // With RenderDocument, each page of a site gets a new frame and compositor, which is slow.
-    "--disable-features=AutofillServerCommunication,HttpsUpgrades,MediaRouter,NetworkTimeServiceQuerying,\
-     OptimizationHints,PaintHolding,PasswordLeakDetection,RenderDocument,Translate",
+    // Two of these are only slow. With RenderDocument each page of a site gets a new frame and compositor, and with
+    // DeferRendererTasksAfterInput nothing runs between a key and the next frame.
+    "--disable-features=AutofillServerCommunication,DeferRendererTasksAfterInput,HttpsUpgrades,MediaRouter,\
+     NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PasswordLeakDetection,RenderDocument,Translate",
     // Every tab runs at full speed and takes input, whichever is in front.
     "--allow-pre-commit-input",
     "--disable-back-forward-cache",
@@ -85,6 +86,8 @@ impl Launched {
         let mut command = Command::new(&program);
         command.args(FLAGS).args(if launch.headless { HEADLESS_FLAGS } else { &[] });
         command.args(if cfg!(windows) { WINDOWS_FLAGS } else { &[] });
+        // Without a kept profile, compiled scripts would be written out for nobody.
+        command.args(launch.user_data_dir.is_none().then_some("--v8-cache-options=none"));
         command.arg(format!("--user-data-dir={}", profile.display()));
         // Chromium refuses to run as root with its sandbox.
         command.args((switches.no_sandbox || is_root()).then_some("--no-sandbox"));

@@ -5,7 +5,7 @@ import { mayLackHandlers } from "./handlers.js";
 import { elementOf, handleOf } from "./handles.js";
 import { forgetMemos } from "./memo.js";
 import { mention } from "./mention.js";
-import { holdsStill, nextFrameAndTask, noteMotion } from "./motion.js";
+import { holdsStill, mayBeMoving, nextFrameAndTask, noteScroll } from "./motion.js";
 import { controlOf } from "./names.js";
 import { Obstacle } from "./obstacle.js";
 import { closeListOver } from "./open-list.js";
@@ -95,6 +95,8 @@ export async function pointOn(element) {
   let cover = null;
   for (const alignment of [undefined, ...ALIGNMENTS]) {
     if (alignment && !scrollToElement(shown, alignment)) continue;
+    // What is out of view must be scrolled to, unless it is on its way in.
+    if (!alignment && spotsOn(shown).length === 0 && !mayBeMoving(shown)) continue;
     await requireStill(shown);
     const hits = spotsOn(shown).map((point) => ({ point, hit: elementAt(point) }));
     const good = hits.filter(({ hit }) => hit && reaches(hit, element));
@@ -135,7 +137,7 @@ function scrollToElement(element, alignment) {
   box.scrollIntoView({ block: alignment, inline: alignment, behavior: "instant" });
   forgetMemos();
   const hasMoved = boxOf(box).top !== before.top || boxOf(box).left !== before.left;
-  if (hasMoved) noteMotion([]);
+  if (hasMoved) noteScroll();
   return hasMoved;
 }
 

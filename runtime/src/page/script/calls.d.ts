@@ -35,7 +35,7 @@ interface Calls {
   observe: (question: Question) => Answer<Observed>;
   noteAwaited: (element: Handle) => Answer<void>;
   transition: (quietMs: number) => Answer<Transition>;
-  nextTask: () => Answer<void>;
+  letPageAnswer: () => Answer<void>;
   nextFrameAndTask: () => Answer<void>;
   awaitCalm: () => Answer<void>;
   outline: () => Answer<DocumentOutline>;

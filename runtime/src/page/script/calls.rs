@@ -64,7 +64,8 @@ calls! {
     fn note_awaited(element: Handle) -> ();
     /// `quiet_ms` is as in [`Question`].
     fn transition(quiet_ms: f64) -> Transition;
-    fn next_task() -> ();
+    /// Lets the page take up the input that it has been sent.
+    fn let_page_answer() -> ();
     fn next_frame_and_task() -> ();
 
     /// Waits for what the last input may yet bring up, such as suggestions or a dialog.

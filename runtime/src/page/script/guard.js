@@ -5,6 +5,7 @@ import { elementOf } from "./handles.js";
 import { forgetMemos } from "./memo.js";
 import { nextTask } from "./motion.js";
 import { isDisabled } from "./states.js";
+import { letPageAnswer } from "./timers.js";
 import { isFrame } from "./tree.js";
 
 const POINTER_EVENTS = [
@@ -63,7 +64,7 @@ export function raiseGuard(handle) {
 export async function lowerGuard() {
   const hasArrived = guarded?.verdict === "hit" || (guarded !== undefined && isFrame(guarded.element));
   guarded = undefined;
-  await nextTask();
+  await letPageAnswer();
   return hasArrived;
 }
 

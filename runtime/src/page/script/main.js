@@ -14,7 +14,7 @@ import { beginTyping, selectText } from "./focus.js";
 import { isDraggingNatively, lowerGuard, raiseGuard, watchPointer } from "./guard.js";
 import { noteInsertions } from "./handlers.js";
 import { hintFor } from "./hints.js";
-import { nextFrameAndTask, nextTask, noteMotion, watchScrolling } from "./motion.js";
+import { nextFrameAndTask, noteMotion, watchScrolling } from "./motion.js";
 import { beginAction, observe } from "./observe.js";
 import { outline } from "./outline.js";
 import { endPick, pickedLine, pollPick } from "./pick.js";
@@ -25,7 +25,7 @@ import { coverSecrets, typedFields, uncoverSecrets } from "./secrets.js";
 import { nextSlide } from "./sliders.js";
 import { restoreStorage, saveStorage } from "./storage.js";
 import { countFor, frameFor, handlesFor, visibleFrames } from "./targets.js";
-import { isAtRest } from "./timers.js";
+import { isAtRest, letPageAnswer } from "./timers.js";
 import { noteAwaited, noteToastCandidates } from "./toasts.js";
 import { transition } from "./transitions.js";
 import { afterKey, endEntry, watchKeys } from "./typing.js";
@@ -64,10 +64,10 @@ export const calls = {
   hintFor,
   isAtRest,
   isDraggingNatively,
+  letPageAnswer,
   lowerGuard,
   nextFrameAndTask,
   nextSlide,
-  nextTask,
   noteAwaited,
   observe,
   outline,

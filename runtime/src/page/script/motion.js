@@ -3,12 +3,14 @@
 import { forgetMemos } from "./memo.js";
 import { boxOf, centreOf, selfAndAncestors } from "./tree.js";
 
-/** How long after a change the page may still be in the middle of a scripted animation, in milliseconds. */
+/** How long after a move the page may still be in the middle of a scripted animation, in milliseconds. */
 const SETTLING_MS = 60;
 const MOVING_PROPERTY =
   /^(transform|translate|scale|rotate|top|left|right|bottom|inset|margin|(max|min)?(width|height))/i;
 
 let lastChange = Infinity;
+/** The last change of the kind that scripted animations make: to a style, a drawing or a scroll position. */
+let lastMove = -Infinity;
 /** On a busy machine, the frames of a scripted animation can be further apart than `SETTLING_MS`. */
 let awaitsQuietFrame = false;
 /** @type {WeakMap<Node, number>} */
@@ -17,8 +19,16 @@ const lastRestyled = new WeakMap();
 /** @param {MutationRecord[]} records */
 export function noteMotion(records) {
   lastChange = performance.now();
-  for (const { attributeName, target } of records) if (attributeName === "style") lastRestyled.set(target, lastChange);
+  for (const { attributeName, target } of records) {
+    if (attributeName === "style") lastRestyled.set(target, lastChange);
+    if (attributeName === "style" || target instanceof SVGElement) lastMove = lastChange;
+  }
   if (!awaitsQuietFrame) awaitQuietFrame();
+}
+
+export function noteScroll() {
+  noteMotion([]);
+  lastMove = lastChange;
 }
 
 function awaitQuietFrame() {
@@ -27,11 +37,13 @@ function awaitQuietFrame() {
   requestAnimationFrame(() => (lastChange === known ? (awaitsQuietFrame = false) : awaitQuietFrame()));
 }
 
+export const hasUndrawnChange = () => awaitsQuietFrame;
+
 /** By `performance.now()`. */
 export const lastChangeTime = () => (lastChange === Infinity ? 0 : lastChange);
 
 export function watchScrolling() {
-  addEventListener("scroll", () => noteMotion([]), { capture: true, passive: true });
+  addEventListener("scroll", noteScroll, { capture: true, passive: true });
 }
 
 /** Waits for the next animation frame, or for a timer in an iframe that is off the screen and gets none. */
@@ -61,13 +73,20 @@ export async function nextFrameAndTask() {
 }
 
 /** @param {Element} element */
-export async function holdsStill(element) {
-  const lineage = selfAndAncestors(element);
-  if (lineage.some((box) => box.getAnimations().some(isUnderWay))) return false;
+export function mayBeMoving(element) {
   const isPlaying = document.getAnimations().some(({ playState }) => playState === "running");
-  const start = performance.now();
-  if (start - lastChange > SETTLING_MS && !awaitsQuietFrame && !isPlaying) return true;
+  return isPlaying || performance.now() - lastMove <= SETTLING_MS || isAnimated(element);
+}
 
+/** @type {(element: Element) => boolean} */
+const isAnimated = (element) => selfAndAncestors(element).some((box) => box.getAnimations().some(isUnderWay));
+
+/** @param {Element} element */
+export async function holdsStill(element) {
+  if (!awaitsQuietFrame && !mayBeMoving(element)) return true;
+  if (isAnimated(element)) return false;
+
+  const [lineage, start] = [selfAndAncestors(element), performance.now()];
   const before = centreOf(boxOf(element));
   const wasRestyled = (/** @type {Element} */ box) =>
     performance.now() - (lastRestyled.get(box) ?? -Infinity) < SETTLING_MS;

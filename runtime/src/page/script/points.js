@@ -3,7 +3,7 @@
 import { elementOf } from "./handles.js";
 import { forgetMemos, memo } from "./memo.js";
 import { mention } from "./mention.js";
-import { noteMotion } from "./motion.js";
+import { noteScroll } from "./motion.js";
 import { Obstacle } from "./obstacle.js";
 import { boxOf, isWholePage, parentOf, styleOf } from "./tree.js";
 
@@ -69,7 +69,7 @@ export function scrollToPoint(element, offset, evenIfInView = false) {
       evenIfInView || inside < 0 || inside >= size ? inside - size / 2 : 0;
     (pane ?? window).scrollBy({ left: shift(x - left, width), top: shift(y - top, height), behavior: "instant" });
     forgetMemos();
-    if (pointAt(element, offset).x !== x || pointAt(element, offset).y !== y) noteMotion([]);
+    if (pointAt(element, offset).x !== x || pointAt(element, offset).y !== y) noteScroll();
   }
 }
 

@@ -1,9 +1,10 @@
 // What the page has yet to run by itself, as `timer-watch.js` reports it from among the page's own scripts.
 
 import { forgetMemos } from "./memo.js";
-import { lastChangeTime, nextFrameAndTask, nextTask } from "./motion.js";
+import { hasUndrawnChange, lastChangeTime, nextFrameAndTask, nextTask } from "./motion.js";
 import { allElements, isLoading } from "./tree.js";
 
+const FRAME_MS = 16;
 /** A timer this short, in milliseconds, is part of the page's reaction to a key. */
 const REACTION_MS = 50;
 /** How long a page must have shown no change to be at rest, in milliseconds. It covers work that no timer tells of. */
@@ -40,6 +41,12 @@ export async function until(isDone, limit) {
     await new Promise((resolve) => setTimeout(resolve, 4));
     forgetMemos();
   }
+}
+
+/** Lets the page run what a click or a key has queued, and its next frame if that may bring more. */
+export async function letPageAnswer() {
+  await nextTask();
+  if (hasUndrawnChange() || hasShortTimer(performance.now(), FRAME_MS)) await nextFrameAndTask();
 }
 
 /** Lets the page finish what it does about an event that it has just had. */

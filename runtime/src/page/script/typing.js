@@ -1,6 +1,7 @@
 // Following a text into its field: whether the page wants it key by key, and whether the field has taken it.
 
 import { hasNewContent } from "./changes.js";
+import { hasUndrawnChange, nextFrameAndTask } from "./motion.js";
 import { takesText } from "./operands.js";
 import { noteTyped } from "./secrets.js";
 import { fieldValueOf } from "./states.js";
@@ -99,6 +100,7 @@ export async function endEntry() {
   const { field } = current;
   Object.assign(current, { isTrial: false, ended: performance.now() });
   await letPageReact();
+  if (hasUndrawnChange()) await nextFrameAndTask();
   const isDone = () => !field.isConnected || hasTaken(current);
   await until(isDone, PATIENCE_MS);
   if (isDone()) return null;

@@ -47,6 +47,8 @@ struct Action {
     last_event: Option<Instant>,
     /// The page has yet to take up its input, which a busy one may need long for.
     is_arriving: bool,
+    /// The page has its input, and may answer it only in its next frame.
+    has_new_input: bool,
     /// How often it has asked for each method and address.
     asked: HashMap<String, u8>,
     has_loaded_page: bool,
@@ -111,7 +113,7 @@ impl Traffic {
     }
 
     pub fn input_arrived(&mut self) {
-        self.action.is_arriving = false;
+        (self.action.is_arriving, self.action.has_new_input) = (false, true);
         self.action.last_event = Some(Instant::now());
     }
 
@@ -157,9 +159,10 @@ impl Traffic {
         }
     }
 
-    /// Whether data has come since this was last asked.
-    pub fn take_new_data(&mut self) -> bool {
-        std::mem::take(&mut self.has_new_data)
+    /// Whether the page has had data or input since this was last asked. Input to a page that was left does not count.
+    pub fn take_news(&mut self) -> bool {
+        let has_new_input = std::mem::take(&mut self.action.has_new_input) && !self.action.has_loaded_page;
+        std::mem::take(&mut self.has_new_data) || has_new_input
     }
 
     /// Whether a script that the last action set loading in `frame` is still worth waiting for.
