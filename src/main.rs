@@ -47,11 +47,6 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    // The allocator's huge pages make `check` faster, and stay nearly empty in a run. Parsing would already take some.
-    #[cfg(target_os = "linux")]
-    if std::env::args_os().nth(1).is_some_and(|command| command == "run") {
-        nix::sys::prctl::set_thp_disable(true).ok();
-    }
     let work = thread::Builder::new().name("burunner".into()).stack_size(STACK_BYTES).spawn(obey);
     work.expect("a thread starts").join().unwrap_or_else(|panic| panic::resume_unwind(panic))
 }
