@@ -40,7 +40,7 @@ fn a_click_waits_for_the_element_to_stop() {
 #[test]
 fn a_shape_that_moves_by_its_attributes_is_waited_for() {
     let page = "<svg width=400><rect id=r width=200 height=50 onclick=hit(window.still) /></svg><script>let x = 0;
-        (function step() { r.setAttribute('x', x++); x < 30 ? requestAnimationFrame(step) : still = true })()</script>";
+        (function step() { r.setAttribute('x', x++); x < 20 ? setTimeout(step, 20) : still = true })()</script>";
     Project::on_page(page, "- click: { selector: rect }").passes_with(&["true"]);
 }
 

@@ -20,8 +20,9 @@ const lastRestyled = new WeakMap();
 export function noteMotion(records) {
   lastChange = performance.now();
   for (const { attributeName, target } of records) {
-    if (attributeName === "style") lastRestyled.set(target, lastChange);
-    if (attributeName === "style" || target instanceof SVGElement) lastMove = lastChange;
+    if (attributeName !== "style" && !(target instanceof SVGElement)) continue;
+    lastMove = lastChange;
+    lastRestyled.set(target, lastChange);
   }
   if (!awaitsQuietFrame) awaitQuietFrame();
 }
