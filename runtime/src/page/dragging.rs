@@ -59,7 +59,7 @@ impl BrowserPage {
         };
         if is_native {
             let dragged = self.take(|state| &mut state.dragged, Fault::NoDrag).await?;
-            self.drop_natively(&source, &dragged, end).await?;
+            self.drop_natively(&source, &dragged, end, || {}).await?;
         } else {
             let last_bend = bends.last().copied().unwrap_or(start);
             // The last move is made twice, because a list that sorts itself reacts to the first.
@@ -104,9 +104,18 @@ impl BrowserPage {
         self.point_in_tab(&aim.document, point, false).await
     }
 
-    async fn drop_natively(&self, source: &Document, dragged: &Token, at: Point) -> Result<(), Fault> {
+    pub(super) async fn drop_natively(
+        &self,
+        document: &Document,
+        dragged: &Token,
+        at: Point,
+        before_drop: impl Fn(),
+    ) -> Result<(), Fault> {
         for phase in [DragPhase::Enter, DragPhase::Over, DragPhase::Over, DragPhase::Drop] {
-            self.deliver(source.world.call(calls::next_frame_and_task())).await?;
+            self.deliver(document.world.call(calls::next_frame_and_task())).await?;
+            if matches!(phase, DragPhase::Drop) {
+                before_drop();
+            }
             self.as_input(self.deliver(self.driver.drag(&self.tab()?, phase, at, dragged))).await?;
         }
         Ok(())

@@ -9,7 +9,7 @@ use super::BrowserPage;
 use super::actions::Aim;
 use super::fault::{Fault, Obstacle};
 use super::script::calls::{self, DropZone};
-use crate::driver::{DragPhase, Point, Token};
+use crate::driver::{Point, Token};
 
 /// How long a drop zone has to open a file chooser when it is clicked.
 const CHOOSER_WAIT: Duration = Duration::from_millis(300);
@@ -61,14 +61,6 @@ impl BrowserPage {
     }
 
     async fn drop_file(&self, aim: &Aim, at: Point, file: &str) -> Result<(), Fault> {
-        let dragged = self.driver.file_to_drag(file);
-        for phase in [DragPhase::Enter, DragPhase::Over, DragPhase::Over, DragPhase::Drop] {
-            self.deliver(aim.document.world.call(calls::next_frame_and_task())).await?;
-            if matches!(phase, DragPhase::Drop) {
-                self.begin_action();
-            }
-            self.as_input(self.deliver(self.driver.drag(&self.tab()?, phase, at, &dragged))).await?;
-        }
-        Ok(())
+        self.drop_natively(&aim.document, &self.driver.file_to_drag(file), at, || self.begin_action()).await
     }
 }
