@@ -1,4 +1,4 @@
-//! What only shows once values are filled in: filters, sums, the names of rows, needed_files, and the number of cases.
+//! What only shows once values are filled in: filters, sums, the names of rows, the files that steps need, and the number of cases.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;

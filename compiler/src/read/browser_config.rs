@@ -77,9 +77,7 @@ impl<'a> Reader<'a> {
 
     fn proxy_server(&mut self, server: Checked<'a>) -> Option<Template> {
         if server.text().contains('@') {
-            let mut exposed = std::mem::take(&mut self.exposed);
-            self.conceal(server.node, &mut exposed);
-            self.exposed = exposed;
+            self.conceal_credential(server.node);
         }
         let scheme = server.text().trim().split_once("://").map_or("http", |(scheme, _)| scheme).to_lowercase();
         if !matches!(&*scheme, "http" | "https") && !scheme.contains("${") {

@@ -89,13 +89,17 @@ impl<'a> Reader<'a> {
         for entry in node.entries() {
             let is_written_out = entry.value.text().is_some_and(|text| !text.contains("${") || text.contains("env("));
             if Request::is_credential(entry.name()) && is_written_out {
-                let mut exposed = std::mem::take(&mut self.exposed);
-                self.conceal(&entry.value, &mut exposed);
-                self.exposed = exposed;
+                self.conceal_credential(&entry.value);
             }
             self.conceal_credentials(&entry.value);
         }
         node.items().iter().for_each(|item| self.conceal_credentials(item));
+    }
+
+    pub(super) fn conceal_credential(&mut self, value: &Node) {
+        let mut exposed = std::mem::take(&mut self.exposed);
+        self.conceal(value, &mut exposed);
+        self.exposed = exposed;
     }
 }
 
