@@ -30,7 +30,7 @@ test: rust browser firefox $(NPM_PACKAGES)
 	npm test --workspace editors/vscode
 
 # All the browser tests. Each starts a Firefox, which takes too long for `make test`.
-test-firefox: rust browser firefox
+test-firefox: rust browser firefox $(NPM_PACKAGES)
 	$(IN_FIREFOX) browser::
 
 # Installs Gitea with micromamba, and runs its suite three times on one server, and once in Firefox.
